@@ -1,0 +1,44 @@
+import path from 'node:path'
+import type { Model, Script } from './model.ts'
+import { REPO, type Scratch } from './scratch.ts'
+
+export const CLAUDE = path.join(REPO, 'node_modules/@anthropic-ai/claude-code/bin/claude.exe')
+
+const DUMMY_KEY = 'dummy-key'
+
+export interface Session extends Script {
+  scratch: Scratch
+  plugins?: readonly string[]
+  /** A classic PreToolUse hook for shell commands, as a program and its arguments. */
+  hook?: readonly string[]
+  env?: Record<string, string>
+}
+
+/** The whole environment that Claude Code gets. Nothing of the caller's is inherited but the PATH. */
+export function claudeEnv(scratch: Scratch, model?: Model): Record<string, string> {
+  return {
+    ...scratch.env,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    // With no model to talk to, a closed loopback port.
+    ANTHROPIC_BASE_URL: model?.url ?? 'http://127.0.0.1:9',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  }
+}
+
+/** Answers the first-run questions, and returns the arguments that start the session. */
+export function prepareSession({ scratch, plugins = [], hook }: Session): string[] {
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY], rejected: [] },
+    projects: { [scratch.project]: { hasTrustDialogAccepted: true } },
+  }
+  scratch.write({ '../.claude.json': JSON.stringify(answers) })
+  const [command, ...args] = hook ?? []
+  const settings = { hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command, args }] }] } }
+  return [
+    ...['--permission-mode', 'manual', '--allowedTools', 'Bash,Monitor,Agent'],
+    ...plugins.flatMap((folder) => ['--plugin-dir', folder]),
+    ...(hook ? ['--settings', JSON.stringify(settings)] : []),
+  ]
+}

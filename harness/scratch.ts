@@ -1,0 +1,62 @@
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+
+export const REPO = path.resolve(import.meta.dirname, '..')
+export const JACKLINE = path.join(REPO, 'dist/jackline.cjs')
+export const BLAST_GUARD = path.join(REPO, 'dist/marketplace/plugins/blast-guard')
+
+/** A throwaway home folder with a project in it, and an environment built from nothing. */
+export interface Scratch {
+  readonly root: string
+  readonly home: string
+  readonly project: string
+  readonly env: Record<string, string>
+  /** Paths are relative to the project. */
+  write(files: Record<string, string>): void
+  read(file: string): string | undefined
+  git(...args: string[]): string
+  remove(): void
+}
+
+export function makeScratch(parent = os.tmpdir()): Scratch {
+  const root = fs.realpathSync.native(fs.mkdtempSync(path.join(parent, 'jackline-')))
+  const [home, temp, project] = ['home', 'tmp', 'home/project'].map((name) => path.join(root, name)) as [
+    string,
+    string,
+    string,
+  ]
+  for (const folder of [temp, project]) fs.mkdirSync(folder, { recursive: true })
+  const person = { NAME: 'dev', EMAIL: 'dev@example.invalid', DATE: '2026-01-01T00:00:00Z' }
+  const env: Record<string, string> = {
+    PATH: process.env.PATH ?? '',
+    HOME: home,
+    TMPDIR: temp,
+    GIT_CONFIG_NOSYSTEM: '1',
+    ...(process.platform === 'win32'
+      ? { USERPROFILE: home, TEMP: temp, SystemRoot: process.env.SystemRoot ?? '' }
+      : {}),
+  }
+  for (const [field, value] of Object.entries(person)) {
+    for (const role of ['AUTHOR', 'COMMITTER']) env[`GIT_${role}_${field}`] = value
+  }
+  return {
+    root,
+    home,
+    project,
+    env,
+    write(files) {
+      for (const [name, text] of Object.entries(files)) {
+        const file = path.resolve(project, name)
+        fs.mkdirSync(path.dirname(file), { recursive: true })
+        fs.writeFileSync(file, text)
+      }
+    },
+    read: (file) =>
+      fs.existsSync(path.resolve(project, file)) ? fs.readFileSync(path.resolve(project, file), 'utf8') : undefined,
+    git: (...args) =>
+      execFileSync('git', args, { cwd: project, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 }).trim(),
+    remove: () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+  }
+}

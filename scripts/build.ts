@@ -1,0 +1,111 @@
+// Builds dist/: the CLI, the hook, and a plugin marketplace with one folder per mod.
+
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import { type BuildOptions, build } from 'esbuild'
+
+const root = path.resolve(import.meta.dirname, '..')
+const dist = path.join(root, 'dist')
+const marketplace = path.join(dist, 'marketplace')
+const { version, description, license } = readJson(path.join(root, 'package.json'))
+const author = { name: 'The Jackline authors' }
+
+function readJson(file: string): Record<string, string> {
+  return JSON.parse(fs.readFileSync(file, 'utf8'))
+}
+
+function write(file: string, content: string | object): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true })
+  fs.writeFileSync(file, typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`)
+}
+
+/** Returns the folders of the packages that went into the bundle. */
+async function bundle(entry: string, outfile: string, options: BuildOptions): Promise<string[]> {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    metafile: true,
+    target: 'es2023',
+    logLevel: 'warning',
+    ...options,
+  })
+  return Object.keys(metafile?.inputs ?? {}).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [])
+}
+
+function writeLicences(folder: string, packages: readonly string[]): void {
+  const notices = [...new Set(packages)].sort().map((packageFolder) => {
+    const at = path.join(root, packageFolder)
+    const { name, version, license } = readJson(path.join(at, 'package.json'))
+    const file = fs.readdirSync(at).find((entry) => /^licen[cs]e/i.test(entry))
+    return `${name} ${version} (${license})\n\n${file ? fs.readFileSync(path.join(at, file), 'utf8').trim() : ''}\n`
+  })
+  write(path.join(folder, 'THIRD-PARTY-LICENSES.txt'), notices.join('\n---\n\n'))
+  fs.copyFileSync(path.join(root, 'LICENSE'), path.join(folder, 'LICENSE'))
+}
+
+async function buildPrograms(): Promise<void> {
+  const node: BuildOptions = { platform: 'node', format: 'cjs', supported: { 'dynamic-import': false } }
+  const hook = path.join(dist, 'hook.cjs')
+  const packages = [
+    ...(await bundle('src/hook/main.ts', hook, { ...node, minify: true })),
+    ...(await bundle('src/cli/main.ts', path.join(dist, 'cli.cjs'), {
+      ...node,
+      define: { VERSION: JSON.stringify(version) },
+    })),
+  ]
+  const hash = createHash('sha256').update(fs.readFileSync(hook)).digest('hex').slice(0, 12)
+  const program = path.join(dist, 'jackline.cjs')
+  await bundle('src/bin/jackline.ts', program, {
+    ...node,
+    banner: { js: '#!/usr/bin/env node' },
+    define: { HOOK_BUNDLE_HASH: JSON.stringify(hash) },
+  })
+  fs.chmodSync(program, 0o755)
+  writeLicences(dist, packages)
+  // The first call writes the code cache, so that no user's call has to.
+  execFileSync(process.execPath, [program, 'hook'], { input: '{"tool_input":{"command":"true"}}', cwd: dist })
+}
+
+async function buildMod(name: string): Promise<Record<string, string>> {
+  const folder = path.join(marketplace, 'plugins', name)
+  const manifest = readJson(path.join(root, 'src/mods', name, 'plugin.json'))
+  const packages = await bundle(`src/mods/${name}/register.ts`, path.join(folder, 'hooks/register.js'), {
+    platform: 'neutral',
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    external: ['claude-code'],
+  })
+  write(path.join(folder, 'hooks/hooks.json'), { modules: ['./register.js'] })
+  write(path.join(folder, '.claude-plugin/plugin.json'), { ...manifest, version, author, license })
+  writeLicences(folder, packages)
+  return manifest
+}
+
+async function buildMarketplace(): Promise<void> {
+  const names = fs
+    .readdirSync(path.join(root, 'src/mods'))
+    .filter((name) => fs.existsSync(path.join(root, 'src/mods', name, 'plugin.json')))
+  const everything = {
+    name: 'jackline',
+    description: 'Installs every Jackline mod.',
+    version,
+    author,
+    license,
+    dependencies: names,
+  }
+  write(path.join(marketplace, 'plugins/jackline/.claude-plugin/plugin.json'), everything)
+  const plugins = [everything, ...(await Promise.all(names.map(buildMod)))]
+  write(path.join(marketplace, '.claude-plugin/marketplace.json'), {
+    name: 'jackline',
+    description,
+    owner: author,
+    plugins: plugins.map(({ name, description }) => ({ name, description, source: `./plugins/${name}` })),
+  })
+}
+
+fs.rmSync(dist, { recursive: true, force: true })
+await Promise.all([buildPrograms(), buildMarketplace()])

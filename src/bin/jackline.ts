@@ -1,0 +1,40 @@
+// The program that users start. Every tool call waits for the hook, so it has its own small bundle, run from V8's
+// code cache; only the other commands load the CLI.
+
+import fs from 'node:fs'
+import vm from 'node:vm'
+
+declare const HOOK_BUNDLE_HASH: string
+
+type Hook = typeof import('../hook/main.ts')
+
+async function runHook(): Promise<void> {
+  const filename = `${__dirname}/hook.cjs`
+  const cachePath = `${__dirname}/hook-${HOOK_BUNDLE_HASH}-${process.versions.v8}.cache`
+  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined
+  const source = `(function (module, require) {${fs.readFileSync(filename, 'latin1')}\n})`
+  const script = new vm.Script(source, { filename, cachedData })
+  const bundle = { exports: {} as Hook }
+  script.runInThisContext()(bundle, require)
+  await bundle.exports.main()
+  if (cachedData && !script.cachedDataRejected) return
+  try {
+    fs.accessSync(__dirname, fs.constants.W_OK)
+    await bundle.exports.warmUp()
+    fs.writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData())
+    fs.renameSync(`${cachePath}.${process.pid}`, cachePath)
+  } catch {
+    // In a read-only install the hook is only slower.
+  }
+}
+
+const [command, ...rest] = process.argv.slice(2)
+const isHook = (command === 'hook' || command === 'guard') && rest.length === 0
+
+if (isHook) {
+  runHook().catch((error: unknown) => {
+    // Claude Code runs the command after any other failure, and refuses it after exit code 2.
+    process.stderr.write(`jackline guard: held this command, because the guard could not start (${error})\n`)
+    process.exitCode = 2
+  })
+} else require(`${__dirname}/cli.cjs`)

@@ -1,0 +1,85 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import readline from 'node:readline'
+import { buildCommand } from '@stricli/core'
+import colors from 'picocolors'
+import { cannotTell, type Judgement, judge } from '../core/guard/judge.ts'
+import { CannotTell } from '../core/limits.ts'
+import { parseObject } from '../hook/event.ts'
+import { nodeHost, PLATFORM } from '../node/node-host.ts'
+
+interface Flags {
+  shell: 'bash' | 'powershell'
+  cwd?: string
+  json: boolean
+  batch: boolean
+}
+
+const ONLY_BASH = 'PowerShell commands cannot be read, only Bash'
+
+export const check = buildCommand({
+  docs: {
+    brief: 'Explain what a command would lose, without running it',
+    fullDescription: 'Explains what a command would lose, without running it. Exits 1 if it would be held.',
+    customUsage: ["[--cwd DIR] [--json] 'git reset --hard'", '[--cwd DIR] --batch < commands.jsonl'],
+  },
+  parameters: {
+    flags: {
+      shell: { kind: 'enum', values: ['bash', 'powershell'], default: 'bash', brief: 'The language of the command' },
+      cwd: { kind: 'parsed', parse: String, optional: true, brief: 'The folder it would run in', placeholder: 'DIR' },
+      json: { kind: 'boolean', default: false, withNegated: false, brief: 'Print {verdict, rules, report}' },
+      batch: {
+        kind: 'boolean',
+        default: false,
+        withNegated: false,
+        brief: 'Read JSON Lines of {command, tool?} and answer each',
+      },
+    },
+    positional: {
+      kind: 'array',
+      parameter: { parse: String, brief: 'The command, quoted as one argument', placeholder: 'COMMAND' },
+    },
+  },
+  async func(flags: Flags, ...words: string[]): Promise<void> {
+    const cwd = path.resolve(flags.cwd ?? '.')
+    if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`--cwd ${cwd} is not a folder`)
+    if (flags.shell === 'powershell') throw new Error(ONLY_BASH)
+    if (words.length !== (flags.batch ? 0 : 1)) {
+      throw new Error(
+        flags.batch
+          ? '--batch reads its commands from stdin'
+          : "give one command, in quotes: jackline check 'git status'",
+      )
+    }
+    if (flags.batch) return checkBatch(cwd)
+    const judgement = await judgeIn(cwd, words[0] as string)
+    process.stdout.write(`${flags.json ? JSON.stringify(judgement) : explained(judgement)}\n`)
+    if (judgement.verdict === 'hold') process.exitCode = 1
+  },
+})
+
+function judgeIn(cwd: string, command: string): Promise<Judgement> {
+  return judge({ command, host: nodeHost(), locate: async () => ({ cwd, project: cwd, platform: PLATFORM }) })
+}
+
+/** A line that cannot be read is held like any other doubt, so that answers stay in step with questions. */
+async function checkBatch(cwd: string): Promise<void> {
+  let number = 0
+  for await (const line of readline.createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++
+    if (line.trim() === '') continue
+    process.stdout.write(`${JSON.stringify(await judgeLine(cwd, line.trim(), `line ${number}`).catch(cannotTell))}\n`)
+  }
+}
+
+async function judgeLine(cwd: string, line: string, name: string): Promise<Judgement> {
+  const { command, tool } = parseObject(line, name)
+  if (typeof command !== 'string') throw new CannotTell(`${name} has no text in "command"`)
+  if (/^powershell$/i.test(String(tool))) throw new CannotTell(ONLY_BASH)
+  return judgeIn(cwd, command)
+}
+
+function explained({ verdict, rules, report }: Judgement): string {
+  if (verdict === 'pass') return `${colors.green('pass')}  nothing irreplaceable would be lost`
+  return `${colors.bold(colors.red('hold'))}  ${colors.dim(rules.join(', '))}\n${report.replace(/^Safer:/m, colors.green)}`
+}

@@ -1,0 +1,48 @@
+import { child, fromNative, resolveFrom } from '../../paths.ts'
+import type { Disk } from '../disk.ts'
+import type { Git } from './git.ts'
+
+export class Repository {
+  private constructor(
+    readonly root: string,
+    readonly gitDir: string,
+    /** Holds the refs and objects that all its worktrees share. */
+    readonly commonDir: string,
+    private readonly location: readonly string[],
+    private readonly git: Git,
+  ) {}
+
+  static async open(
+    root: string,
+    namedGitDir: string | undefined,
+    disk: Disk,
+    git: Git,
+  ): Promise<Repository | undefined> {
+    const marker = namedGitDir ?? child(root, '.git')
+    const info = await disk.stat(marker)
+    if (!info) return undefined
+    const follow = async (from: string, path: string): Promise<string> =>
+      (await disk.realPath(resolveFrom(from, fromNative(path.trim(), disk.platform)))) ?? path
+    const pointer = info.kind === 'file' ? /^gitdir: (.*)/.exec((await disk.read(marker)) ?? '')?.[1] : undefined
+    const gitDir = pointer || info.kind === 'link' ? await follow(root, pointer ?? marker) : marker
+    if (!(await disk.stat(child(gitDir, 'HEAD')))) return undefined
+    const common = pointer || namedGitDir ? await disk.read(child(gitDir, 'commondir')) : undefined
+    const location = namedGitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : []
+    return new Repository(root, gitDir, common ? await follow(gitDir, common) : gitDir, location, git)
+  }
+
+  ask(args: readonly string[], stdin = '', cwd = this.root): Promise<string> {
+    return this.git.ask(cwd, [...this.location, ...args], stdin)
+  }
+
+  lookUp(args: readonly string[]): Promise<string | undefined> {
+    return this.git.lookUp(this.root, [...this.location, ...args])
+  }
+
+  /** The commit that a revision names. */
+  async commitAt(revision: string): Promise<string | undefined> {
+    if (revision.includes('\n')) return undefined
+    const answer = await this.ask(['cat-file', '--batch-check'], `${revision}^{commit}\n`)
+    return /^([0-9a-f]+) commit /.exec(answer)?.[1]
+  }
+}

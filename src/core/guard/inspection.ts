@@ -1,0 +1,34 @@
+import type { Host, Whereabouts } from '../host.ts'
+import type { Deadline } from '../limits.ts'
+import { remember } from '../remember.ts'
+import { Disk } from './disk.ts'
+import { Git } from './git/git.ts'
+import { Repository } from './git/repository.ts'
+import { Places } from './places.ts'
+
+/** One look at the machine. Nothing is kept from one command to the next, since anything may change between them. */
+export class Inspection {
+  readonly git: Git
+  private readonly repositories = new Map<string, Promise<Repository | undefined>>()
+
+  private constructor(
+    readonly host: Host,
+    readonly disk: Disk,
+    readonly places: Places,
+    readonly deadline: Deadline,
+  ) {
+    this.git = new Git(host, deadline)
+  }
+
+  static async open(host: Host, whereabouts: Whereabouts, deadline: Deadline): Promise<Inspection> {
+    const disk = new Disk(host, whereabouts.platform, deadline)
+    return new Inspection(host, disk, await Places.find(host, disk, whereabouts), deadline)
+  }
+
+  /** The repository whose working tree starts at `root`, or whose `gitDir` a command names. */
+  repositoryAt(root: string, gitDir?: string): Promise<Repository | undefined> {
+    return remember(this.repositories, `${root}\0${gitDir ?? ''}`, () =>
+      Repository.open(root, gitDir, this.disk, this.git),
+    )
+  }
+}

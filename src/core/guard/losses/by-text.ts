@@ -1,0 +1,77 @@
+// Judges a step whose disk cannot be seen: on another machine, or in an event that does not say where it runs.
+
+import { baseName, isWithin, parentOf, resolveFrom } from '../../paths.ts'
+import { ANY, isKnown, UNSEEN_CWD, UNSEEN_HOME } from '../../shell/unknown.ts'
+import { type FileEffect, type GitEffect, isDestructive, isGitEffect } from '../effects.ts'
+import { isInTempFolder, isSystemPath } from '../places.ts'
+import type { Step } from '../timeline.ts'
+import type { Loss } from './loss.ts'
+import { isHomeCache, isKeepsake, isToolFolderName, looksReplaceable } from './replaceable.ts'
+
+/** The files that define a `meta` workspace of many repositories. */
+export const META_FILE = /^\.meta(?:\.ya?ml)?$/
+
+export function lossByText({ effect, site }: Step): Loss | undefined {
+  if (!isDestructive(effect)) return undefined
+  if (effect.kind === 'doubt') return effect
+  const isRemote = site.machine !== undefined
+  if ('path' in effect && effect.path[0] === ANY) return unknownTarget(effect.path)
+  let what: string | undefined
+  if (effect.kind === 'destroy') what = effect.what
+  else if (isGitEffect(effect)) what = gitLoss(effect, isRemote)
+  else if ('path' in effect) what = fileLoss(effect, isRemote)
+  return what === undefined ? undefined : { kind: 'other', what: isRemote ? `on ${site.machine}: ${what}` : what }
+}
+
+/** For a path that could be anywhere. */
+export function unknownTarget(path: string): Loss | undefined {
+  if (isToolFolderName(baseName(path)) || /\.log$/.test(path)) return undefined
+  const ifEmpty = path.replaceAll(ANY, '')
+  const hint = ifEmpty[0] === '/' ? `; if that is empty, the target is ${ifEmpty}` : ''
+  return { kind: 'doubt', cause: `its target depends on a value that is not known until it runs${hint}` }
+}
+
+function fileLoss(effect: Extract<FileEffect, { path: string }>, isRemote: boolean): string | undefined {
+  // All that is in a folder is as much as the folder.
+  let { path } = effect
+  while (/^\.?[\ufffe\uffff.]+$/.test(baseName(path))) path = parentOf(path)
+  if (effect.kind === 'permissions') {
+    return isSystemPath(path) ? `the owners and modes of all that is in ${effect.path}` : undefined
+  }
+  const isWholePlace = isWithin(UNSEEN_CWD, path) || isSystemPath(path)
+  if (!isWholePlace && (isInTempFolder(path) || isHomeCache(path, UNSEEN_HOME))) return undefined
+  if (isRemote) return looksReplaceable(path) && !isWithin(UNSEEN_HOME, path) ? undefined : effect.path
+  const name = baseName(path)
+  const isDelete = effect.kind === 'delete'
+  const isPrecious =
+    name === '.git' || META_FILE.test(name) || (parentOf(path) === UNSEEN_HOME && !looksReplaceable(path))
+  const isVague = path.includes(ANY) && !looksReplaceable(path)
+  return isKeepsake(path) || isPrecious || isVague || (isDelete && isWholePlace) ? effect.path : undefined
+}
+
+function gitLoss(effect: GitEffect, isRemote: boolean): string | undefined {
+  switch (effect.kind) {
+    case 'discard': {
+      const isBroad = (pathspec: string): boolean =>
+        !isKnown(pathspec) || /^:|\*/.test(pathspec) || isWithin(UNSEEN_CWD, resolveFrom(UNSEEN_CWD, pathspec))
+      const isCertain = effect.pathspecs.length > 1 || !effect.mayStartWithRevision
+      const isHeld = effect.pathspecs.length === 0 || effect.pathspecs.some(isBroad) || (isRemote && isCertain)
+      return isHeld ? 'any uncommitted changes' : undefined
+    }
+    case 'clean':
+      return effect.needsConfig ? undefined : 'any untracked files'
+    case 'drop-stash':
+      return 'the stashed changes'
+    case 'remove-worktree':
+      return effect.isForced ? `any uncommitted changes in ${effect.name}` : undefined
+    case 'set-ref':
+    case 'drop-ref':
+      return `any commits that only ${effect.ref.replace(/^refs\/\w+\//, '')} has`
+    case 'push':
+      return effect.updates.some(({ from, force }) => from === '' || force === 'plain')
+        ? 'any commits that only the remote has'
+        : undefined
+    default:
+      return 'the history that would undo a reset or a rebase'
+  }
+}

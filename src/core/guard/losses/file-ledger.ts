@@ -1,0 +1,56 @@
+// Follows each irreplaceable thing through a command line. It is lost when its last sure copy goes.
+
+import { PathIndex } from '../../path-index.ts'
+import { below, child } from '../../paths.ts'
+import { isSureBefore, type Step } from '../timeline.ts'
+import type { Item, Survey } from './survey.ts'
+
+/** One place that holds an item: its own path, a copy, or a made-up path inside an archive, a stash or a commit. */
+export interface Copy {
+  readonly item: Item
+  readonly path: string
+  readonly madeBy: Step | undefined
+  readonly removedBy: Step[]
+  /** The steps that added it to git's index, or took it out, in order. */
+  readonly indexChanges: Step[]
+}
+
+export class FileLedger {
+  private readonly byPath = new PathIndex<Copy>()
+  private readonly byItem = new Map<string, Copy[]>()
+
+  constructor(readonly survey: Survey) {}
+
+  /** Starts following items that the survey found. */
+  know(items: readonly Item[]): void {
+    for (const item of items) if (!this.byItem.has(item.path)) this.add(item, item.path, undefined)
+  }
+
+  /** The known copies that may be at or under a path when the step runs. */
+  known(path: string, step: Step): Copy[] {
+    return this.byPath.under(path).filter(({ removedBy }) => !removedBy.some((removal) => isSureBefore(removal, step)))
+  }
+
+  async under(path: string, step: Step): Promise<Copy[]> {
+    this.know(await this.survey.under(path))
+    return this.known(path, step)
+  }
+
+  /** Makes a copy of each at the same place under `to` as it has under `from`. */
+  duplicate(copies: readonly Copy[], from: string, to: string, step: Step): void {
+    for (const { item, path } of copies) this.add(item, child(to, below(path, from)), step)
+  }
+
+  /** Returns the items that this leaves without a sure copy. */
+  remove(copies: readonly Copy[], step: Step): Item[] {
+    for (const { removedBy } of copies) removedBy.push(step)
+    const isSafe = ({ madeBy, removedBy }: Copy): boolean => removedBy.length === 0 && isSureBefore(madeBy, step)
+    return [...new Set(copies.map(({ item }) => item))].filter(({ path }) => !this.byItem.get(path)?.some(isSafe))
+  }
+
+  private add(item: Item, path: string, madeBy: Step | undefined): void {
+    const copy = { item, path, madeBy, removedBy: [], indexChanges: [] }
+    this.byPath.add(path, copy)
+    if (!this.byItem.get(item.path)?.push(copy)) this.byItem.set(item.path, [copy])
+  }
+}

@@ -1,0 +1,35 @@
+import type { Repository } from '../git/repository.ts'
+import type { Change } from '../git/status.ts'
+import type { Step } from '../timeline.ts'
+
+/** A file whose content exists nowhere else. */
+export interface UnsavedFile extends Omit<Change, 'state'> {
+  readonly kind: 'file'
+  /** `unlisted` is a folder that there was no time, or no right, to look into. */
+  readonly state: Change['state'] | 'outside' | 'unlisted'
+  readonly size: number
+  readonly repository: Repository | undefined
+}
+
+export type Loss =
+  | UnsavedFile
+  /** `where` completes "commits …"; `tip` is the commit that would keep it. */
+  | {
+      readonly kind: 'commit'
+      readonly id: string
+      readonly subject: string
+      readonly author: string
+      readonly where: string
+      readonly tip: string | undefined
+    }
+  | { readonly kind: 'stash'; readonly name: string; readonly subject: string }
+  | { readonly kind: 'other'; readonly what: string }
+  | { readonly kind: 'doubt'; readonly cause: string }
+
+export interface Finding {
+  readonly loss: Loss
+  /** Undefined when the command as a whole could not be judged. */
+  readonly step: Step | undefined
+  /** It happens only if `mktemp` fails. */
+  readonly needsTempFailure?: boolean
+}

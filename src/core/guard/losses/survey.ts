@@ -1,0 +1,212 @@
+// Finds what is irreplaceable under a path, as the disk is now.
+
+import type { FileInfo } from '../../host.ts'
+import { ancestorsOf, baseName, below, child, isWithin, namesOf, parentOf } from '../../paths.ts'
+import { remember } from '../../remember.ts'
+import type { Selection } from '../git/pathspec.ts'
+import type { Repository } from '../git/repository.ts'
+import { type Change, covers, readStatus, type Status } from '../git/status.ts'
+import type { Inspection } from '../inspection.ts'
+import type { UnsavedFile } from './loss.ts'
+import {
+  isBuildFolder,
+  isBuildFolderName,
+  isByproduct,
+  isHomeCache,
+  isKeepsake,
+  isToolFolderName,
+} from './replaceable.ts'
+
+/** A repository's commits and stashes, which live in the folder at `path`. */
+export interface History {
+  readonly kind: 'history'
+  readonly path: string
+  readonly repository: Repository
+}
+
+export type Item = UnsavedFile | History
+
+/** What surrounds files that git does not track. */
+interface Region {
+  readonly state: 'untracked' | 'ignored' | 'outside'
+  readonly repository?: Repository
+  readonly status?: Status
+}
+
+const MOST_PATHSPECS = 100
+const MOST_FOLDERS = 5_000
+const MOST_FILES = 20_000
+
+/** What git leaves in its folder in passing. */
+const TRANSIENT =
+  /\.(?:lock|sample|log|pid)$|^(?:\w+_(?:HEAD|MSG|MODE|EDITMSG)|AUTO_MERGE|rebase-\w+|sequencer|rr-cache|index|BISECT_\w+)(?:\/|$)/
+const HOLDS_HISTORY = /^(?:|HEAD|packed-refs|logs|refs(?:\/heads)?|objects(?:\/.*)?)$/
+
+export class Survey {
+  private readonly statuses = new Map<Repository, { scope: readonly string[]; status: Promise<Status> }[]>()
+  private readonly nearest = new Map<string, Promise<Repository | undefined>>()
+  private readonly buildFolders = new Map<string, Promise<boolean>>()
+  private foldersListed = 0
+  private filesFound = 0
+
+  /** `expected` are all the paths that will be asked about, so that git is asked once for them. */
+  constructor(
+    private readonly inspection: Inspection,
+    private readonly expected: readonly string[],
+  ) {}
+
+  async under(path: string): Promise<Item[]> {
+    const { disk } = this.inspection
+    const info = await disk.stat(path)
+    if (info?.kind !== 'file' && info?.kind !== 'folder') return []
+    const repository = await this.repositoryAround(info.kind === 'folder' ? path : parentOf(path))
+    if (!repository) return this.loose(path, { state: 'outside' }, this.inspection.places.ownerOf(path))
+    if (path === repository.root) return this.wholeOf(repository)
+    if (!isWithin(path, repository.gitDir)) return this.changesUnder(path, repository)
+    const inner = below(path, repository.gitDir)
+    if (HOLDS_HISTORY.test(inner)) return [{ kind: 'history', path, repository }]
+    return TRANSIENT.test(inner) ? [] : this.loose(path, { state: 'outside' }, repository.gitDir)
+  }
+
+  /** The selected files that git itself would act on. */
+  async inWorktree(
+    repository: Repository,
+    selection: Selection,
+    takes: 'tracked' | 'untracked' | 'ignored',
+  ): Promise<Item[]> {
+    const status = await this.statusOf(repository, selection.scope)
+    const wanted = (state: string): boolean =>
+      state === 'ignored' ? takes === state : state !== 'untracked' || takes !== 'tracked'
+    const changes = selection.scope.flatMap((path) => [...status.changes.above(path), ...status.changes.under(path)])
+    const items = await this.itemsOf(
+      [...new Set(changes)].filter(({ state }) => wanted(state)),
+      repository,
+      status,
+    )
+    return items.filter(
+      (item) =>
+        item.kind === 'file' && item.repository === repository && wanted(item.state) && selection.has(item.path),
+    )
+  }
+
+  statusOf(repository: Repository, paths: readonly string[]): Promise<Status> {
+    const { root } = repository
+    const asked = remember(this.statuses, repository, () => [])
+    const known = asked.find(({ scope }) => paths.every((path) => covers(scope, path)))
+    if (known) return known.status
+    // Asked about a file in an untracked build folder, git would not say that the whole folder is untracked.
+    const widen = (path: string): string => {
+      const names = namesOf(below(path, root))
+      return child(root, names.slice(0, names.findIndex(isBuildFolderName) + 1 || names.length).join('/'))
+    }
+    const wanted = [...paths, ...this.expected].filter(
+      (path) => isWithin(path, root) && !isWithin(path, repository.gitDir),
+    )
+    const widened = [...new Set(wanted.map(widen))]
+    const scope = widened.length > MOST_PATHSPECS || widened.length === 0 ? [root] : widened
+    const status = readStatus(repository, scope, this.inspection.disk)
+    asked.push({ scope, status })
+    return status
+  }
+
+  repositoryAround(folder: string): Promise<Repository | undefined> {
+    return remember(this.nearest, folder, async () => {
+      const here = await this.inspection.repositoryAt(folder)
+      return here ?? (parentOf(folder) === folder ? undefined : this.repositoryAround(parentOf(folder)))
+    })
+  }
+
+  private async wholeOf(repository: Repository): Promise<Item[]> {
+    const { root, commonDir } = repository
+    const history: Item[] = isWithin(commonDir, root) ? [{ kind: 'history', path: commonDir, repository }] : []
+    return history.concat(await this.changesUnder(root, repository))
+  }
+
+  private async changesUnder(path: string, repository: Repository): Promise<Item[]> {
+    const status = await this.statusOf(repository, [path])
+    const around = status.changes.above(path).find(({ state }) => state === 'untracked' || state === 'ignored')
+    if (around) return this.looseIn(path, around, repository, status)
+    const changes = status.changes.under(path)
+    if (changes.length === 0 && !status.scope.includes(repository.root) && !status.tracks(path)) {
+      return this.looseIn(path, { path, state: 'untracked' }, repository, status)
+    }
+    let items = await this.itemsOf(changes, repository, status)
+    for (const folder of status.submodules.filter((folder) => isWithin(folder, path))) {
+      const submodule = await this.inspection.repositoryAt(folder)
+      items = items.concat(await (submodule ? this.wholeOf(submodule) : this.loose(folder, { state: 'outside' }, path)))
+    }
+    return items
+  }
+
+  private async itemsOf(changes: readonly Change[], repository: Repository, status: Status): Promise<Item[]> {
+    const found = changes.map(async (change): Promise<Item[]> => {
+      if (change.state === 'untracked' || change.state === 'ignored')
+        return this.looseIn(change.path, change, repository, status)
+      const size = (await this.inspection.disk.stat(change.path))?.size ?? 0
+      return [{ ...change, kind: 'file', size, repository }]
+    })
+    return (await Promise.all(found)).flat()
+  }
+
+  private looseIn(path: string, around: Change, repository: Repository, status: Status): Promise<Item[]> {
+    const isIgnored = around.state === 'ignored'
+    // Above an untracked folder there are tracked files, so no folder up there is a tool's.
+    const top = isIgnored && (around.path !== path || !isKeepsake(path)) ? repository.root : parentOf(around.path)
+    return this.loose(path, { state: isIgnored ? 'ignored' : 'untracked', repository, status }, top)
+  }
+
+  /** Files that no commit has. Folders between `top` and the path may show that a tool made them. */
+  private async loose(path: string, region: Region, top: string | undefined): Promise<Item[]> {
+    const info = await this.inspection.disk.stat(path)
+    const folders = ancestorsOf(parentOf(path)).filter((folder) => folder !== top && isWithin(folder, top ?? folder))
+    for (const [distance, folder] of folders.entries()) {
+      const isSpared = distance === 0 && isKeepsake(path) && !isToolFolderName(baseName(folder))
+      if (!isSpared && (await this.isBuildFolder(folder, region))) return []
+    }
+    return info ? this.walk(path, info, region) : []
+  }
+
+  private async walk(path: string, info: FileInfo, outer: Region): Promise<Item[]> {
+    const { disk, places, deadline } = this.inspection
+    const isIgnored =
+      outer.state === 'untracked' && outer.status?.changes.at(path).some(({ state }) => state === 'ignored')
+    const region: Region = isIgnored ? { ...outer, state: 'ignored' } : outer
+    const { state, repository } = region
+    if (
+      isHomeCache(path, places.home) &&
+      !places.projects.some((project) => isWithin(path, project) && project !== places.home)
+    )
+      return []
+    if (info.kind === 'file') {
+      const isScratch = state === 'outside' && places.isScratch(path)
+      if (isScratch || isByproduct(path, state === 'ignored') || info.size === 0) return []
+      this.filesFound++
+      return [{ kind: 'file', path, state, size: info.size, repository }]
+    }
+    if (info.kind !== 'folder' || isToolFolderName(baseName(path))) return []
+
+    const isOverBudget =
+      ++this.foldersListed > MOST_FOLDERS ||
+      this.filesFound > MOST_FILES ||
+      (this.filesFound > 0 && deadline.isHalfSpent())
+    const entries = isOverBudget ? undefined : await disk.list(path)
+    if (!entries) return [{ kind: 'file', path, state: 'unlisted', size: 0, repository }]
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name)
+    const nested = has('.git') ? await this.inspection.repositoryAt(path) : undefined
+    if (nested) return this.wholeOf(nested)
+    const bare =
+      has('HEAD') && has('objects') && has('refs') ? await this.inspection.repositoryAt(path, path) : undefined
+    if (bare) return [{ kind: 'history', path, repository: bare }]
+    const isBuilt = !places.projects.includes(path) && (await this.isBuildFolder(path, region))
+    const kept = isBuilt ? entries.filter(({ name, kind }) => kind === 'file' && isKeepsake(name)) : entries
+    const items: Item[][] = []
+    for (const entry of kept) items.push(await this.walk(child(path, entry.name), entry, region))
+    return items.flat()
+  }
+
+  private isBuildFolder(path: string, { state }: Region): Promise<boolean> {
+    return remember(this.buildFolders, `${state}\0${path}`, () =>
+      isBuildFolder(path, state === 'ignored', this.inspection.disk),
+    )
+  }
+}

@@ -1,0 +1,82 @@
+// Turns the words in a rule's effects into the paths and repositories that they would reach.
+
+import { CannotTell } from '../limits.ts'
+import { expandGlob } from '../shell/glob.ts'
+import { escapePattern } from '../shell/pattern.ts'
+import { ANY, isKnown, UNKNOWN_RUNS } from '../shell/unknown.ts'
+import type { World } from '../shell/world.ts'
+import { type Effect, type FileEffect, type GitEffect, isDestructive, isGitEffect } from './effects.ts'
+import { type GitLocation, locateRepository } from './git/locate.ts'
+import type { Inspection } from './inspection.ts'
+import type { Placed } from './timeline.ts'
+import type { View } from './view.ts'
+
+const DISK_DEVICE =
+  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|md\/|dm-|mapper\/|loop|ada?\d|da\d|mtd|nbd|vg|root$)/
+const NO_STORAGE = /^\/(?:dev\/(?!shm\/)|proc\/|sys\/)|(?:^|\/)NUL$/
+const WITH_DOTFILES: ReadonlySet<string> = new Set(['dotglob'])
+
+export interface Ground {
+  readonly view: View
+  readonly world: World
+  /** Undefined when the disk is out of sight. */
+  readonly inspection: Inspection | undefined
+  readonly git: GitLocation
+}
+
+export async function place(effect: Effect, ground: Ground): Promise<Placed[]> {
+  if (isGitEffect(effect)) return placeInRepository(effect, ground)
+  if (effect.kind === 'destroy' || effect.kind === 'doubt') return [{ effect }]
+  if (effect.kind !== 'copy' && effect.kind !== 'move') return placeOnDisk(effect, ground)
+  const [from, to] = [await ground.view.resolve(effect.from, false), await ground.view.resolve(effect.to, false)]
+  if (NO_STORAGE.test(to))
+    return effect.kind === 'move' ? [{ effect: { kind: 'delete', path: from, isRecursive: true } }] : []
+  return from === to ? [] : [{ effect: { ...effect, from, to }, isGuess: !isKnown(from + to) }]
+}
+
+async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground: Ground): Promise<Placed[]> {
+  const { view, inspection } = ground
+  if (effect.path === '') return []
+  const isWrite = effect.kind === 'overwrite' || effect.kind === 'append'
+  const follows =
+    effect.kind === 'overwrite' ? effect.followsLink : effect.kind === 'append' || effect.kind === 'permissions'
+  const spelled = view.absolute(effect.path)
+  const path = isWrite && NO_STORAGE.test(spelled) ? spelled : await view.resolve(effect.path, follows)
+  if (isWrite && DISK_DEVICE.test(path))
+    return [{ effect: { kind: 'destroy', what: `all that is on the disk ${path}` } }]
+  if (isWrite && NO_STORAGE.test(path)) return []
+  if (!isKnown(path)) {
+    const canGuess = inspection && path[0] !== ANY && isDestructive(effect) && ground.world.isResolving
+    if (!canGuess) return [{ effect: { ...effect, path }, isGuess: true }]
+    const guesses: Placed[] = []
+    for (const guess of await readingsOf(spelled, ground)) {
+      const placed = isKnown(guess)
+        ? await placeOnDisk({ ...effect, path: guess }, ground)
+        : [{ effect: { ...effect, path: ANY } }]
+      guesses.push(...placed.map((one) => ({ ...one, isGuess: true })))
+    }
+    return guesses
+  }
+  const sparesFolders = isWrite || (effect.kind === 'delete' && !effect.isRecursive)
+  if (sparesFolders && (await view.stat(path, false))?.kind === 'folder') return []
+  return [{ effect: { ...effect, path } }]
+}
+
+/** What a partly unknown path could name: itself with the unknown left empty, and whatever on the disk fits it. */
+async function readingsOf(path: string, { view, world }: Ground): Promise<string[]> {
+  const emptied = path.replaceAll(ANY, '')
+  const pattern = escapePattern(path).replace(UNKNOWN_RUNS, '*')
+  const matches = await expandGlob(pattern, view, WITH_DOTFILES, world)
+  return isKnown(emptied) ? [emptied, ...matches] : matches
+}
+
+async function placeInRepository(effect: GitEffect, { view, inspection, git }: Ground): Promise<Placed[]> {
+  const folder = await view.resolve(effect.folder ?? '.', true)
+  if (!inspection) return [{ effect: { ...effect, folder } }]
+  try {
+    return [{ effect: { ...effect, folder }, repository: await locateRepository(folder, git, view, inspection) }]
+  } catch (error) {
+    if (!(error instanceof CannotTell)) throw error
+    return isDestructive(effect) ? [{ effect: { kind: 'doubt', cause: error.message } }] : []
+  }
+}

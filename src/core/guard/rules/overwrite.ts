@@ -1,0 +1,114 @@
+import { baseName, normalize } from '../../paths.ts'
+import { Options } from '../../shell/options.ts'
+import { filtered } from '../../shell/programs/filters.ts'
+import { inputOf } from '../../shell/programs/input.ts'
+import { commandLine } from '../../shell/quote.ts'
+import { NO_OUTPUT, type Stream, UNKNOWN_OUTPUT } from '../../shell/stream.ts'
+import type { Call } from '../../shell/world.ts'
+import type { Effect } from '../effects.ts'
+import { NOTHING, type Reading, type Rule, type Surroundings } from './rule.ts'
+
+/** The shell applies this one itself. */
+export const redirectRule: Rule = {
+  id: 'files.redirect',
+  programs: [],
+  loses: 'The content of a file that `>` empties.',
+  advice: 'Append with `>>`, or write to a new file.',
+  holds: ['echo PORT=3000 > .env', 'sort notes.txt > notes.txt', ': > src/app.ts', 'make 2> notes.txt'],
+  passes: [
+    'echo PORT=3000 >> .env',
+    'make > build.log 2>&1',
+    'echo new > README.md',
+    'sort notes.txt > sorted && mv sorted notes.txt',
+  ],
+  read: () => NOTHING,
+}
+
+/** A command that ends in `> path`, made to append, or to go through a new file if it also reads that path. */
+export function withoutEmptying(fragment: string, path: string): string | undefined {
+  const at = fragment.lastIndexOf('>')
+  const [command, target] = [fragment.slice(0, at), fragment.slice(at + 1).trim()]
+  if (!/^[^\s|&]+$/.test(target) || /^\s*(?::|true|cat \/dev\/null)?\s*$/.test(command)) return undefined
+  return command.includes(path) ? `${command}> ${target}.new && mv ${target}.new ${target}` : `${command}>> ${target}`
+}
+
+export const overwriteRule: Rule = {
+  id: 'files.overwrite',
+  programs: ['tee', 'sponge', 'truncate', 'dd', 'sort', 'curl', 'wget'],
+  loses: 'The content of a file that the program writes over, or all of a disk.',
+  advice: 'Append, or write to a new file.',
+  holds: [
+    'echo DEBUG=1 | tee .env',
+    'truncate -s 0 notes.txt',
+    'dd if=image.iso of=/dev/sda',
+    'curl -sSo .env https://example.com/env',
+  ],
+  passes: [
+    'echo DEBUG=1 | tee -a .env',
+    'truncate -s +1M notes.txt',
+    'dd if=/dev/zero of=blank.img count=1',
+    'sort -o notes.txt notes.txt',
+  ],
+  read: (call, surroundings) => WRITERS[call.program]?.(call, surroundings) ?? NOTHING,
+}
+
+function write(path: string, content: Stream, isAppending = false): Effect[] {
+  const appending: Effect = { kind: 'append', path, content }
+  return isAppending ? [appending] : [{ kind: 'overwrite', path, followsLink: true }, appending]
+}
+
+/** For programs that read all their input before they write. */
+function rewrite(path: string, content: Stream, { files }: Surroundings, isAppending = false): Effect[] {
+  const isEdit = content.sources?.some((source) => normalize(source) === normalize(files.absolute(path)))
+  return isEdit ? [] : write(path, content, isAppending)
+}
+
+const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Reading> = {
+  tee({ args, stdin }) {
+    const options = new Options(args)
+    return {
+      effects: options.operands.flatMap((path) => write(path, stdin, options.has('-a --append'))),
+      status: 'either',
+      stdout: stdin,
+      safer: commandLine(['tee', '-a', ...args]),
+    }
+  },
+  sponge({ args, stdin }, surroundings) {
+    const options = new Options(args)
+    return { effects: options.operands.flatMap((path) => rewrite(path, stdin, surroundings, options.has('-a'))) }
+  },
+  truncate({ args }) {
+    const options = new Options(args, { valued: '-s -r --size --reference' })
+    const onlyGrows = /^[+>%]/.test(options.value('-s --size') ?? '')
+    return { effects: options.operands.flatMap((path) => write(path, UNKNOWN_OUTPUT, onlyGrows)) }
+  },
+  dd({ args }) {
+    const setting = (name: string): string | undefined =>
+      args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1)
+    const path = setting('of')
+    const isAppending = setting('oflag')?.includes('append') && setting('conv')?.includes('notrunc')
+    return {
+      effects: path === undefined ? [] : write(path, UNKNOWN_OUTPUT, isAppending || setting('conv')?.includes('excl')),
+    }
+  },
+  sort(call, surroundings) {
+    const options = new Options(call.args, { valued: '-o -k -t -S -T --output --key --field-separator' })
+    const sorted = filtered(inputOf(call, options.operands, surroundings.launcher.world), (input) => input)
+    const path = options.value('-o --output')
+    if (path === undefined) return { effects: [], status: 'either', stdout: sorted }
+    return { effects: rewrite(path, sorted, surroundings), stdout: NO_OUTPUT }
+  },
+  curl({ args }) {
+    const options = new Options(args, {
+      valued: '-o -H -d -X -u -A -b -c -D -e -F -m -r -T -w -x --output --header --data',
+    })
+    if (options.has('--no-clobber --output-dir') || options.has('-C')) return NOTHING
+    const urls = options.has('-O --remote-name') ? options.operands.filter((word) => word.includes('://')) : []
+    const paths = [...options.values('-o --output'), ...urls.map((url) => baseName(url.replace(/[?#].*/s, '')))]
+    return { effects: paths.flatMap((path) => (path === '-' ? [] : write(path, UNKNOWN_OUTPUT))) }
+  },
+  wget({ args }) {
+    const path = new Options(args, { valued: '-O -P -U -T -t --output-document' }).value('-O --output-document')
+    return { effects: path === undefined || path === '-' ? [] : write(path, UNKNOWN_OUTPUT) }
+  },
+}

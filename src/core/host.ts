@@ -1,0 +1,51 @@
+/** All that the core knows of the outside. The mod and the Node adapter each implement it. */
+export interface Host {
+  /** Describes the name itself, not what a link leads to. Undefined when nothing is there. */
+  stat(path: string): Promise<FileInfo | undefined>
+  /** Where a link finally leads. Undefined when it leads nowhere. */
+  realPath(path: string): Promise<string | undefined>
+  /** Undefined when this user may not list the folder. */
+  list(path: string): Promise<Entry[] | undefined>
+  read(path: string): Promise<string>
+  /** Rejects when the program cannot start or outlasts its time. */
+  run(argv: readonly string[], options: RunOptions): Promise<RunResult>
+  variable(name: string): Promise<string | undefined>
+  /** Milliseconds since the epoch. */
+  now(): number
+}
+
+export type FileKind = 'file' | 'folder' | 'link' | 'other'
+
+export interface FileInfo {
+  readonly kind: FileKind
+  readonly size: number
+  /** Zero when the host did not say. */
+  readonly modifiedMs: number
+}
+
+export interface Entry extends FileInfo {
+  readonly name: string
+}
+
+export interface RunOptions {
+  cwd: string
+  env: Record<string, string>
+  stdin: string
+  timeoutMs: number
+}
+
+export interface RunResult {
+  exitCode: number
+  stdout: string
+  stderr: string
+}
+
+export type Platform = 'linux' | 'macos' | 'windows'
+
+/** Where a command is about to run, with paths as the system spells them. */
+export interface Whereabouts {
+  cwd: string
+  /** The folder the conversation was started in, when it is known. */
+  project: string | undefined
+  platform: Platform
+}

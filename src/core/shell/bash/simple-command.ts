@@ -1,0 +1,134 @@
+import { launch } from '../programs/launch.ts'
+import { UNKNOWN_OUTPUT } from '../stream.ts'
+import { ANY, isKnown } from '../unknown.ts'
+import type { Call, Launcher, Result, Site } from '../world.ts'
+import { assign, declare, isDeclaration } from './assignments.ts'
+import { BUILTINS } from './builtins.ts'
+import { expandWords } from './expand.ts'
+import { parseBash, type Syntax } from './parse.ts'
+import { withRedirects } from './redirects.ts'
+import { deeper, print, type Scope, siteOf, spendCommand } from './scope.ts'
+import { collapse, ending, type Outcome, type State, withVariable } from './state.ts'
+import { substitute } from './substitute.ts'
+
+export async function runCommand(node: Syntax.Command, start: State, scope: Scope): Promise<Outcome[]> {
+  const assignments = node.prefix.filter((part) => part.type === 'Assignment')
+  const words = node.name ? [node.name, ...node.args] : []
+  const expansion = await substitute([...words, ...node.redirects], start, scope)
+  const isDeclaring = isDeclaration(node.name?.value)
+  const plainWords = words.flatMap((word) => (word.type === 'Word' ? [word] : []))
+  const [program, ...args] = await expandWords(plainWords, expansion)
+  if (expansion.isAborted) return [{ state: expansion.state, status: 'failed', flow: 'exit' }]
+  const site = siteOf(expansion.state, scope, node)
+
+  return withRedirects(node.redirects, expansion, site, async (opened, inner) => {
+    const assigned = await assign(assignments, opened, scope)
+    if (assigned.flow) return [assigned]
+    if (program === undefined) {
+      // `$(< file)` prints the file.
+      const isRead = assignments.length === 0 && node.redirects.some(({ operator }) => operator === '<')
+      return isRead ? ending(print(opened, inner.stdin, inner), 'either') : [assigned]
+    }
+    if (isDeclaring) return ending(await declare(program, args, node.args, expansion, assigned.state), 'ok')
+
+    const temporary = assignments.map(({ name }) => name)
+    const { state } = assigned
+    const exported = new Map<string, string>()
+    for (const name of [...state.exported, ...temporary]) exported.set(name, state.variables.get(name)?.[0] ?? '')
+    const call: Call = {
+      ...site,
+      moment: state.moment,
+      program,
+      args,
+      exported,
+      stdin: inner.stdin,
+      pipes: expansion.pipes,
+    }
+    const outcomes = await dispatch(call, state, inner)
+    const last = args.at(-1) ?? program
+    return outcomes.map((outcome) => {
+      const restored = restore(outcome.state, opened, temporary)
+      // Keeping `$_` always would stop paths that differ in nothing else from merging.
+      return { ...outcome, state: /\$\{?_\b/.test(scope.source) ? withVariable(restored, '_', [last]) : restored }
+    })
+  })
+}
+
+function restore(state: State, earlier: State, names: readonly string[]): State {
+  if (names.length === 0) return state
+  const variables = new Map(state.variables)
+  for (const name of names) {
+    const items = earlier.variables.get(name)
+    if (items) variables.set(name, items)
+    else variables.delete(name)
+  }
+  return { ...state, variables }
+}
+
+async function dispatch(call: Call, state: State, scope: Scope, seesFunctions = true): Promise<Outcome[]> {
+  const [next, ...rest] = call.args
+  if ((call.program === 'builtin' || call.program === 'command') && next && BUILTINS.has(next)) {
+    return dispatch({ ...call, program: next, args: rest }, state, scope, false)
+  }
+  if (seesFunctions && state.functions.has(call.program)) return runFunction(call, state, scope)
+  const builtin = BUILTINS.get(call.program)
+  if (builtin) return builtin(call, state, scope)
+
+  const result = await launcherFor(state, scope).launch(call)
+  const after = print({ ...state, moment: result.moment }, result.stdout, scope)
+  if (call.program === 'exec' && next) return [{ state: after, status: result.status, flow: 'exit' }]
+  if (result.isFallible) return [...ending(after, 'ok'), ...ending({ ...after, moment: state.moment }, 'failed')]
+  return [{ state: after, status: result.status, ifFailed: { moment: state.moment } }]
+}
+
+async function runFunction(call: Call, state: State, scope: Scope): Promise<Outcome[]> {
+  const { body, source } = state.functions.get(call.program) as NonNullable<ReturnType<State['functions']['get']>>
+  const positional = [state.positional[0] ?? '', ...call.args]
+  const outcomes = await scope.evaluate(body, { ...state, positional }, deeper(scope, { source, pipeline: undefined }))
+  const declarations = source.slice(body.pos, body.end).match(/\blocal\s[^;\n]*/g) ?? []
+  const locals = declarations.flatMap((line) => line.match(/(?<=\s)[A-Za-z_]\w*(?==|\s|$)/g) ?? [])
+  return outcomes.map((outcome) => ({
+    ...outcome,
+    state: { ...restore(outcome.state, state, locals), positional: state.positional },
+    flow: outcome.flow === 'exit' ? 'exit' : undefined,
+  }))
+}
+
+function launcherFor(state: State, scope: Scope): Launcher {
+  return {
+    world: scope.world,
+    launch: async (call) => {
+      spendCommand(scope)
+      return launch(call, launcherFor(state, deeper(scope)))
+    },
+    runScript: async (source, call, positional, options = []): Promise<Result> => {
+      if (!isKnown(source)) scope.world.meetUnknownCode()
+      if (source.trim() === ANY) return { status: 'either', stdout: UNKNOWN_OUTPUT, moment: call.moment }
+      // Functions reach a nested shell only through `export -f`, which whoever calls one there will have used.
+      const shell = { ...newShell(call, call.exported, positional, options), functions: state.functions }
+      const { machine, stdin } = call
+      const inner = deeper(scope, { source, machine, stdin, pipeline: undefined, isCaptured: true, isCondition: false })
+      return collapse(await scope.subshell(parseBash(source), shell, inner))
+    },
+  }
+}
+
+export function newShell(
+  { cwd, moment }: Site,
+  exported: ReadonlyMap<string, string>,
+  positional: readonly string[],
+  options: readonly string[],
+): State {
+  return {
+    cwd,
+    variables: new Map([...exported].map(([name, value]) => [name, [value]])),
+    exported: new Set(exported.keys()),
+    positional,
+    functions: new Map(),
+    options: new Set(options),
+    traps: new Map(),
+    folderStack: [],
+    moment,
+    printed: undefined,
+  }
+}

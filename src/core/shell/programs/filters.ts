@@ -1,0 +1,130 @@
+// The filters that usually stand between a list of names and whatever acts on it. What is not modelled is unknown.
+
+import { Options } from '../options.ts'
+import { decodeEscapes } from '../quote.ts'
+import { asLines, lazyStream, type Printed, recordsOf, type Stream } from '../stream.ts'
+import { ANY, isLiteral } from '../unknown.ts'
+import { type Program, printing } from '../world.ts'
+import { inputOf } from './input.ts'
+import { LONGEST_MATCHED, regexOf } from './regex.ts'
+
+/** Undefined when the output cannot be worked out. */
+export type Transform = ((input: Printed) => Printed | undefined) | undefined
+
+export function filtered(input: Stream, transform: Transform): Stream {
+  const output = lazyStream(async () => transform?.(await input.read()) ?? ANY)
+  return { ...output, sources: input.sources ?? [] }
+}
+
+function filter(valued: string, read: (options: Options) => { paths: string[]; transform: Transform }): Program {
+  return (call, { world }) => {
+    const { paths, transform } = read(new Options(call.args, { valued }))
+    return printing(call, filtered(inputOf(call, paths, world), isLiteral(call.args.join('')) ? transform : undefined))
+  }
+}
+
+/** Changes each line, or drops it for undefined. */
+function byLine(change: (line: string) => string | undefined): Transform {
+  return ({ text, isExact }) => {
+    const lines = recordsOf(text)
+    if (!isLiteral(text) || lines.some((line) => line.length > LONGEST_MATCHED)) return undefined
+    return { text: asLines(lines.flatMap((line) => change(line) ?? [])), isExact }
+  }
+}
+
+// Order is not followed, so a filter that picks by position may give any of its lines.
+const someLines: Transform = ({ text, isExact }) => ({ text, isExact: isExact && recordsOf(text).length === 0 })
+const sameLines: Transform = (input) => input
+
+const ends = filter('-n -c --lines --bytes', (options) => ({
+  paths: options.operands,
+  transform: options.has('-c --bytes')
+    ? undefined
+    : (input) =>
+        recordsOf(input.text).length === 1 && !options.value('-n')?.match(/^[-+]/) ? input : someLines(input),
+}))
+
+const awk = filter('-F -v -f', (options) => {
+  const [script = '', ...paths] = options.operands
+  return { paths, transform: options.hasOnly('-F') ? awkTransform(script, options.value('-F')) : undefined }
+})
+
+export const FILTERS: Record<string, Program> = {
+  head: ends,
+  tail: ends,
+  tac: filter('', ({ operands }) => ({ paths: operands, transform: sameLines })),
+  shuf: filter('-n', ({ operands }) => ({ paths: operands, transform: someLines })),
+  uniq: filter('-f -s -w', (options) => ({
+    paths: options.operands.slice(0, 1),
+    transform: options.has('-c --count') ? undefined : options.hasOnly('') ? sameLines : someLines,
+  })),
+  cut: filter('-d -f -c -b', (options) => ({ paths: options.operands, transform: cutTransform(options) })),
+  tr: filter('', (options) => ({ paths: [], transform: trTransform(options) })),
+  awk,
+  sed: filter('-e -f --expression --file', (options) => {
+    const scripts = options.values('-e --expression')
+    const paths = scripts.length > 0 ? options.operands : options.operands.slice(1)
+    const script = scripts.length > 0 ? scripts.join(';') : (options.operands[0] ?? '')
+    return { paths, transform: options.hasOnly('-e -E -r') ? sedTransform(script, options.has('-E -r')) : undefined }
+  }),
+  base64: filter('', (options) => ({
+    paths: options.operands,
+    transform: options.has('-d -D --decode') ? decodeBase64 : undefined,
+  })),
+}
+
+function decodeBase64({ text, isExact }: Printed): Printed | undefined {
+  const packed = text.replace(/\s/g, '')
+  return packed.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(packed) ? { text: atob(packed), isExact } : undefined
+}
+
+function cutTransform(options: Options): Transform {
+  const [, from, dash, to] = /^(\d*)(-?)(\d*)$/.exec(options.value('-f -c -b') ?? 'none') ?? []
+  if (from === undefined || !options.hasOnly('-d -f -c -b')) return undefined
+  const delimiter = options.has('-f') ? (options.value('-d') ?? '\t') : ''
+  const end = dash ? Number(to) || undefined : Number(from)
+  return byLine((line) =>
+    line.includes(delimiter)
+      ? line
+          .split(delimiter)
+          .slice(Math.max(0, Number(from) - 1), end)
+          .join(delimiter)
+      : line,
+  )
+}
+
+function trTransform(options: Options): Transform {
+  const [from = '', to = ''] = options.operands.map(decodeEscapes)
+  if (!options.hasOnly('-d') || /.-.|\[/.test(from + to)) return undefined
+  const swap = (letter: string): string =>
+    from.includes(letter) ? (to[from.indexOf(letter)] ?? to.at(-1) ?? '') : letter
+  return ({ text, isExact }) => ({ text: Array.from(text, swap).join(''), isExact })
+}
+
+function awkTransform(script: string, separator: string | undefined): Transform {
+  const [whole, not, pattern, field = '0'] =
+    /^\s*(?:(!?)\/([^/]*)\/)?\s*\{\s*print\s*(?:\$(\d+|NF))?\s*;?\s*\}\s*$/.exec(script) ?? []
+  const regex = regexOf(pattern ?? '', true)
+  if (!whole || !regex || (separator?.length ?? 1) !== 1) return undefined
+  return byLine((line) => {
+    if (regex.test(line) === (not === '!')) return undefined
+    const fields = separator ? line.split(separator) : line.trim().split(/\s+/)
+    return field === '0' ? line : ((field === 'NF' ? fields.at(-1) : fields[Number(field) - 1]) ?? '')
+  })
+}
+
+function sedTransform(script: string, isExtended: boolean): Transform {
+  const edits: ((line: string) => string | undefined)[] = []
+  const command =
+    /\s*(?:\/((?:\\.|[^\\/])*)\/d|s([/|#,@:])((?:\\.|(?!\2)[^\\])*)\2((?:\\.|(?!\2)[^\\])*)\2(g?))\s*(?:;|$)/y
+  while (command.lastIndex < script.length) {
+    const [whole, deleted, , pattern, replacement = '', flags] = command.exec(script) ?? []
+    const regex = whole ? regexOf(deleted ?? pattern ?? '', isExtended, flags) : undefined
+    if (!regex) return undefined
+    const template = replacement.replace(/\\(\d)|\\(.)|[&$]/g, (token, group, letter) =>
+      group ? `$${group}` : letter ? letter.replace('$', '$$$$') : token === '&' ? '$&' : '$$',
+    )
+    edits.push((line) => (deleted === undefined ? line.replace(regex, template) : regex.test(line) ? undefined : line))
+  }
+  return byLine((line) => edits.reduce<string | undefined>((now, edit) => (now === undefined ? now : edit(now)), line))
+}

@@ -1,0 +1,88 @@
+import { Options } from '../options.ts'
+import { matcherOf } from '../pattern.ts'
+import { asLines, lazyStream, type Printed, recordsOf } from '../stream.ts'
+import { ANY, isLiteral } from '../unknown.ts'
+import { type Call, type Launcher, printing, type Result, type World } from '../world.ts'
+import { filtered } from './filters.ts'
+import { inputOf } from './input.ts'
+import { escapeRegex, LONGEST_MATCHED, regexOf } from './regex.ts'
+import { walk } from './walk.ts'
+
+const VALUED =
+  '-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob --type --context'
+const SELECTING =
+  '-v -i -w -x -E -F -e -z -s -h --invert-match --ignore-case --extended-regexp --fixed-strings --regexp --color'
+const MOST_FILES_READ = 500
+
+export function grep(call: Call, { world }: Launcher): Result {
+  const options = new Options(call.args, { valued: VALUED })
+  const named = options.values('-e --regexp')
+  const takesPattern = named.length === 0 && !options.has('-f --files')
+  const patterns = takesPattern ? options.operands.slice(0, 1) : named
+  const paths = options.operands.slice(takesPattern ? 1 : 0)
+  if (options.has('-l -L --files --files-with-matches --files-without-match')) {
+    return printing(
+      call,
+      lazyStream(() => matchingFiles(call, options, patterns, paths, world)),
+    )
+  }
+  const select = (input: Printed): Printed | undefined => {
+    if (!options.hasOnly(SELECTING) || paths.length > 1) return undefined
+    const regex = regexFor(call.program, options, patterns)
+    const separator = options.has('-z') ? '\0' : '\n'
+    const isUndecided = (line: string): boolean => !regex || !isLiteral(line) || line.length > LONGEST_MATCHED
+    const kept = recordsOf(input.text, separator).filter(
+      (line) => isUndecided(line) || regex?.test(line) !== options.has('-v --invert-match'),
+    )
+    return { text: asLines(kept, separator), isExact: input.isExact && !kept.some(isUndecided) }
+  }
+  return printing(call, filtered(inputOf(call, paths, world), select))
+}
+
+function regexFor(program: string, options: Options, patterns: readonly string[]): RegExp | undefined {
+  if (patterns.length === 0 || !isLiteral(patterns.join(''))) return undefined
+  const isFixed = program === 'fgrep' || options.has('-F --fixed-strings')
+  const isExtended = isFixed || program !== 'grep' || options.has('-E -P --extended-regexp')
+  const regex = regexOf(patterns.map((p) => (isFixed ? escapeRegex(p) : p)).join(isExtended ? '|' : '\\|'), isExtended)
+  const [before, after] = options.has('-x') ? ['^', '$'] : options.has('-w') ? ['\\b', '\\b'] : ['', '']
+  return regex && new RegExp(`${before}(?:${regex.source})${after}`, options.has('-i --ignore-case') ? 'im' : 'm')
+}
+
+async function matchingFiles(
+  call: Call,
+  options: Options,
+  patterns: readonly string[],
+  paths: readonly string[],
+  world: World,
+): Promise<Printed | string> {
+  const files = world.filesAt(call)
+  const isRipgrep = call.program === 'rg'
+  const skipsFolder = options.values('--exclude-dir').map((pattern) => matcherOf(pattern))
+  const includes = options.values('--include').map((pattern) => matcherOf(pattern))
+  const candidates: string[] = []
+  for (const start of paths.length > 0 ? paths : ['.']) {
+    const isComplete = await walk(start, files, world, 'start', ({ path, name, seen, depth }) => {
+      const isHidden = isRipgrep && depth > 0 && name[0] === '.' && !options.has('--hidden -u')
+      const isIncluded = includes.length === 0 || includes.some((matches) => matches(name))
+      if (seen.kind === 'file' && isIncluded && !isHidden) candidates.push(paths.length > 0 ? path : path.slice(2))
+      return !isHidden && !skipsFolder.some((matches) => matches(name))
+    })
+    if (!isComplete) return ANY
+  }
+  const separator = options.has('-Z -0 --null') ? '\0' : '\n'
+  const regex = regexFor(call.program, options, patterns)
+  // Whole files are searched only for patterns without repeats, whose cost is linear.
+  if (!regex || /[*+{]/.test(regex.source) || options.has('-v') || candidates.length > MOST_FILES_READ) {
+    return { text: asLines(candidates, separator), isExact: false }
+  }
+  const texts = await Promise.all(candidates.map((path) => files.read(path)))
+  const isWanted = (text: string): boolean =>
+    text === ANY || regex.test(text) !== options.has('-L --files-without-match')
+  return {
+    text: asLines(
+      candidates.filter((_, at) => isWanted(texts[at] as string)),
+      separator,
+    ),
+    isExact: !isRipgrep,
+  }
+}

@@ -1,0 +1,47 @@
+import { baseName } from '../../paths.ts'
+import { isKnown } from '../unknown.ts'
+import type { Call, Launcher, Program, Result } from '../world.ts'
+import { fd } from './fd.ts'
+import { FILTERS } from './filters.ts'
+import { find } from './find.ts'
+import { grep } from './grep.ts'
+import { LISTERS } from './listers.ts'
+import { PRINTERS } from './printers.ts'
+import { SHELLS } from './shells.ts'
+import { test } from './test.ts'
+import { WRAPPERS } from './wrappers.ts'
+import { parallel, xargs } from './xargs.ts'
+
+/** Programs that destroy nothing themselves, but decide what runs or what it is given. */
+const PLUMBING = new Map<string, Program>(
+  Object.entries({
+    ...PRINTERS,
+    ...LISTERS,
+    ...FILTERS,
+    ...WRAPPERS,
+    ...SHELLS,
+    grep,
+    egrep: grep,
+    fgrep: grep,
+    rg: grep,
+    find,
+    fd,
+    fdfind: fd,
+    xargs,
+    parallel,
+    test,
+    '[': test,
+  }),
+)
+
+// Homebrew installs the GNU tools with a `g` in front.
+const GNU_PREFIX = /^g(?=(?:rm|mv|cp|ln|dd|tee|find|xargs|shred|truncate|timeout|sed|grep|awk|chmod|chown|tar|env)$)/
+
+export function launch(call: Call, launcher: Launcher): Promise<Result> | Result {
+  const program = baseName(call.program.replaceAll('\\', '/'))
+    .replace(/\.(?:exe|cmd)$/i, '')
+    .replace(GNU_PREFIX, '')
+  if (!isKnown(program)) launcher.world.meetUnknownCode()
+  const named = program === call.program ? call : { ...call, program }
+  return PLUMBING.get(program)?.(named, launcher) ?? launcher.world.run(named, launcher)
+}

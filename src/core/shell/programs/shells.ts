@@ -1,0 +1,63 @@
+// Programs that hand text to a shell, here or on another machine.
+
+import { Options } from '../options.ts'
+import { NO_OUTPUT } from '../stream.ts'
+import { ANY, UNSEEN_HOME } from '../unknown.ts'
+import { type Call, type Launcher, type Program, printing, type Result } from '../world.ts'
+
+export const SHELLS: Record<string, Program> = {
+  sh: shell,
+  bash: shell,
+  zsh: shell,
+  dash: shell,
+  ksh: shell,
+  ash: shell,
+  ssh,
+  su: commandOption('-c -s -g -u --command --shell'),
+  script: commandOption('-c --command'),
+  'nix-shell': commandOption('--run --command'),
+  watch: (call, launcher) => {
+    const { operands } = new Options(call.args, { valued: '-n --interval', stopsAtOperand: true })
+    return launcher.runScript(operands.join(' '), call, ['sh'])
+  },
+}
+
+async function shell(call: Call, launcher: Launcher): Promise<Result> {
+  const args = call.args.map((arg) => (/^\+[oO]$/.test(arg) ? '--rcfile' : arg))
+  const options = new Options(args, { valued: '-o -O --rcfile --init-file', stopsAtOperand: true })
+  if (options.has('-n --version --help')) return printing(call, NO_OUTPUT)
+  const settings = [
+    ...options.values('-o -O'),
+    ...(options.has('-e') ? ['errexit'] : []),
+    ...(options.has('-u') ? ['nounset'] : []),
+    ...(call.program === 'zsh' ? ['globstar'] : []),
+  ]
+  const [first, ...rest] = options.operands
+  if (options.has('-c')) return launcher.runScript(first ?? '', call, rest.length > 0 ? rest : [call.program], settings)
+
+  const readsStdin = first === undefined || first === '-' || first === '/dev/stdin' || options.has('-s')
+  const script = readsStdin ? call.stdin : call.pipes.get(first)
+  if (!script) return launcher.world.run(call, launcher)
+  const positional = [call.program, ...(options.has('-s') ? options.operands : rest)]
+  return launcher.runScript((await script.read()).text, { ...call, stdin: NO_OUTPUT }, positional, settings)
+}
+
+function commandOption(valued: string): Program {
+  return (call, launcher) => {
+    const script = new Options(call.args, { valued }).value('-c --command --run')
+    return script === undefined ? launcher.world.run(call, launcher) : launcher.runScript(script, call, ['sh'])
+  }
+}
+
+const SSH_VALUED = '-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
+
+async function ssh(call: Call, launcher: Launcher): Promise<Result> {
+  const before = new Options(call.args, { valued: SSH_VALUED, stopsAtOperand: true })
+  const [machine, ...rest] = before.operands
+  if (machine === undefined || before.has('-G -N -V')) return printing(call, NO_OUTPUT)
+  // Options may follow the destination too.
+  const words = new Options(rest, { valued: SSH_VALUED, stopsAtOperand: true }).operands
+  const script = words.length > 0 ? words.join(' ') : (await call.stdin.read()).text
+  const remote = { ...call, machine: machine || ANY, cwd: UNSEEN_HOME, exported: new Map() }
+  return { ...(await launcher.runScript(script, remote, ['sh'])), status: 'either' }
+}

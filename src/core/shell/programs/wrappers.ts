@@ -1,0 +1,141 @@
+// Programs that run the rest of their command line.
+
+import { Options } from '../options.ts'
+import { splitQuoted } from '../quote.ts'
+import { asLines, NO_OUTPUT, textStream } from '../stream.ts'
+import { type Call, type Launcher, type Program, printing, type Result } from '../world.ts'
+
+interface Wrapper {
+  /** Options that take a value. */
+  valued?: string
+  /** Operands that come before the command, such as a duration. */
+  skips?: number
+  /** It wraps only after one of these words. */
+  subcommands?: string
+  /** With any other first word it runs that, as `yarn rimraf` does. */
+  runsBare?: boolean
+  /** Options that name the folder to run in. */
+  chdir?: string
+  /** Options that make it read its command as shell text. */
+  shell?: string
+  /** Options with which it runs nothing. */
+  inert?: string
+}
+
+const SUDO: Wrapper = {
+  valued: '-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir',
+  chdir: '-D --chdir',
+  inert: '-l -v -e -K --list --edit',
+}
+const NPX: Wrapper = { valued: '-p -w --package --workspace --prefix', shell: '-c --call' }
+const PYTHON_RUNNER: Wrapper = {
+  subcommands: 'run',
+  valued: '-n -p --name --prefix --with --python --project --group --extra',
+}
+
+const TABLE: Record<string, Wrapper> = {
+  sudo: SUDO,
+  doas: SUDO,
+  pkexec: { valued: '--user' },
+  runuser: { valued: '-u -g --user' },
+  env: { valued: '-u -C -P --unset --chdir', chdir: '-C --chdir' },
+  command: {},
+  builtin: {},
+  exec: { valued: '-a' },
+  noglob: {},
+  nohup: {},
+  setsid: {},
+  unbuffer: {},
+  chronic: {},
+  busybox: {},
+  shx: {},
+  'cross-env': {},
+  dotenv: { valued: '-e -v -f' },
+  rtk: { subcommands: 'proxy', runsBare: true },
+  time: { valued: '-f -o --format --output' },
+  nice: { valued: '-n --adjustment' },
+  ionice: { valued: '-c -n --class --classdata' },
+  stdbuf: { valued: '-i -o -e' },
+  caffeinate: { valued: '-t -w' },
+  strace: { valued: '-e -o -p -s' },
+  sshpass: { valued: '-p -f -d' },
+  timeout: { valued: '-k -s --kill-after --signal', skips: 1 },
+  chrt: { skips: 1 },
+  taskset: { skips: 1 },
+  flock: { valued: '-w -E --timeout', skips: 1, shell: '-c --command' },
+  npx: NPX,
+  pnpx: NPX,
+  bunx: NPX,
+  npm: { ...NPX, subcommands: 'exec x' },
+  pnpm: {
+    valued: '-C -F --dir --filter --package',
+    chdir: '-C --dir',
+    shell: '-c --shell-mode',
+    subcommands: 'exec dlx',
+    runsBare: true,
+  },
+  yarn: { valued: '-p --cwd --package', chdir: '--cwd', subcommands: 'exec dlx run', runsBare: true },
+  bun: { valued: '-p --cwd', chdir: '--cwd', subcommands: 'x run', runsBare: true },
+  uv: PYTHON_RUNNER,
+  poetry: PYTHON_RUNNER,
+  pipenv: PYTHON_RUNNER,
+  pdm: PYTHON_RUNNER,
+  conda: PYTHON_RUNNER,
+  bundle: { subcommands: 'exec' },
+  direnv: { subcommands: 'exec', skips: 1 },
+  mise: { subcommands: 'exec x' },
+}
+
+// After a package manager, `rm` and `install` are its own commands. Only these packages delete files.
+const DELETING_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove)$/
+
+export const WRAPPERS: Record<string, Program> = Object.fromEntries(
+  Object.entries(TABLE).map(([name, wrapper]): [string, Program] => [
+    name,
+    (call, launcher) => unwrap(wrapper, call, launcher),
+  ]),
+)
+
+function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Result> | Result {
+  const syntax = { valued: wrapper.valued ?? '', stopsAtOperand: true }
+  const read = [new Options(call.program === 'env' ? call.args.flatMap(splitEnvString) : call.args, syntax)]
+  let words = read[0]?.operands ?? []
+  const given = (spellings = ''): boolean => spellings !== '' && read.some((options) => options.has(spellings))
+  const readOn = (count: number): void => {
+    read.push(new Options(words.slice(count), syntax))
+    words = read.at(-1)?.operands ?? []
+  }
+
+  if (call.program === 'command' && given('-v -V'))
+    return printing(call, textStream(asLines(words.map((name) => `/usr/bin/${name}`))))
+  if (given(wrapper.inert) || given('--help --version')) return printing(call, NO_OUTPUT)
+  if (wrapper.subcommands) {
+    const isSubcommand = wrapper.subcommands.split(' ').includes(words[0] ?? '')
+    if (isSubcommand) readOn(1)
+    const namesScript = wrapper.runsBare && call.program !== 'rtk' && (!isSubcommand || call.args.includes('run'))
+    const isWrapping = namesScript ? DELETING_PACKAGES.test(words[0] ?? '') : isSubcommand || wrapper.runsBare
+    if (!isWrapping) return launcher.world.run(call, launcher)
+  }
+  if (wrapper.skips) readOn(wrapper.skips)
+  if (call.program === 'mise' && words.includes('--')) words = words.slice(words.indexOf('--') + 1)
+
+  const exported = new Map(call.program === 'env' && given('-i --ignore-environment') ? [] : call.exported)
+  for (; /^(?:\w+=|-$)/.test(words[0] ?? ''); words = words.slice(1)) {
+    const [name = '', ...value] = (words[0] as string).split('=')
+    exported.set(name, value.join('='))
+  }
+  const folder = read.map((options) => options.value(wrapper.chdir ?? '')).find((value) => value !== undefined)
+  const inner = { ...call, exported, cwd: folder ? launcher.world.filesAt(call).absolute(folder) : call.cwd }
+  if (given(wrapper.shell)) return launcher.runScript(words.join(' '), inner, ['sh'])
+
+  const [program, ...args] = words
+  if (program !== undefined) return launcher.launch({ ...inner, program: program.replace(/(?<=\w)@[^/]*$/, ''), args })
+  const opensShell = wrapper === SUDO && given('-s -i --shell --login')
+  return opensShell ? launcher.launch({ ...inner, program: 'sh', args: [] }) : launcher.world.run(call, launcher)
+}
+
+function splitEnvString(arg: string, at: number, args: readonly string[]): string[] {
+  if (!/^-i?S/.test(args[0] ?? '') || at > 1) return [arg]
+  if (at === 0) return splitQuoted(arg.replace(/^-i?S/, ''))
+  return /^-i?S$/.test(args[0] ?? '') ? splitQuoted(arg) : [arg]
+}

@@ -1,0 +1,116 @@
+// The command model: what a shell hands to whoever wants to know what a command line would do.
+
+import type { FileKind } from '../host.ts'
+import type { Chain } from './chain.ts'
+import type { Stream } from './stream.ts'
+
+export type Status = 'ok' | 'failed' | 'either'
+
+/** The commands that have certainly run by some point of a script. Others may have run too. */
+export type Moment = Chain<string>
+
+export interface Site {
+  readonly cwd: string
+  /** Set behind `ssh`: the other machine, whose disk cannot be seen. */
+  readonly machine: string | undefined
+  readonly moment: Moment
+  /** The source text that a report quotes. */
+  readonly fragment: string
+}
+
+/** One program about to start, with its words expanded. */
+export interface Call extends Site {
+  readonly program: string
+  readonly args: readonly string[]
+  /** The variables that the command line itself exports. */
+  readonly exported: ReadonlyMap<string, string>
+  readonly stdin: Stream
+  /** Process substitutions, by the path that stands for each. */
+  readonly pipes: ReadonlyMap<string, Stream>
+}
+
+export interface Result {
+  readonly status: Status
+  readonly stdout: Stream
+  readonly moment: Moment
+  /** It fails often enough that a command after `;` cannot count on it. */
+  readonly isFallible?: boolean
+}
+
+export interface Seen {
+  /** `unknown` where the disk cannot be asked. */
+  readonly kind: FileKind | 'unknown'
+  readonly size: number
+  readonly modifiedMs: number
+  /** Set when an earlier command of the same line put it there. */
+  readonly madeBy?: 'create' | 'copy' | 'move'
+  /** It depends on an earlier command that may not have run. */
+  readonly isUnsure?: boolean
+}
+
+export interface SeenEntry {
+  readonly name: string
+  readonly seen: Seen
+}
+
+/** The disk as a command would find it, after the commands before it. Paths are words, as a program gets them. */
+export interface Files {
+  /** The path joined to the working folder, with links left alone. */
+  absolute(path: string): string
+  /** Where the system would land. The last name is followed if asked, or if a slash follows it. */
+  resolve(path: string, followsLast: boolean): Promise<string>
+  stat(path: string, followsLast: boolean): Promise<Seen | undefined>
+  /** Undefined when the disk cannot be asked. */
+  list(path: string): Promise<SeenEntry[] | undefined>
+  read(path: string): Promise<string>
+  /** Whether a test for something at the path would succeed. */
+  test(path: string, followsLast: boolean, accepts: (seen: Seen) => boolean): Promise<Status>
+}
+
+export interface World {
+  /** Whether globs, the environment and programs' output are looked up, or left unknown. */
+  readonly isResolving: boolean
+  filesAt(site: Site): Files
+  /** A variable that the command line did not set. Undefined when it is not set. */
+  variable(name: string, site: Site): Promise<string | undefined>
+  /** A program that is not part of the shell's own plumbing. */
+  run(call: Call, launcher: Launcher): Promise<Result>
+  truncate(site: Site, path: string): Promise<Moment>
+  append(site: Site, path: string, content: Stream): Promise<Moment>
+  /** The shell was asked to run text that is not known. */
+  meetUnknownCode(): void
+  /** A script was read into the shell, and may have done anything. */
+  meetOpaqueProgram(): void
+  now(): number
+  checkDeadline(): void
+}
+
+/** Lets a program start another, or a nested shell. */
+export interface Launcher {
+  readonly world: World
+  launch(call: Call): Promise<Result>
+  runScript(script: string, call: Call, positional: readonly string[], options?: readonly string[]): Promise<Result>
+}
+
+export type Program = (call: Call, launcher: Launcher) => Promise<Result> | Result
+
+export function printing(call: Call, stdout: Stream, status: Status = 'either'): Result {
+  return { status, stdout, moment: call.moment }
+}
+
+export function statusOf(isTrue: boolean): Status {
+  return isTrue ? 'ok' : 'failed'
+}
+
+export function negate(status: Status): Status {
+  return status === 'either' ? status : statusOf(status === 'failed')
+}
+
+export function allOf(statuses: readonly Status[]): Status {
+  if (statuses.includes('failed')) return 'failed'
+  return statuses.includes('either') ? 'either' : 'ok'
+}
+
+export function oneOf(statuses: readonly Status[]): Status {
+  return negate(allOf(statuses.map(negate)))
+}

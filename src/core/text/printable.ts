@@ -1,0 +1,30 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to be made visible
+const UNSAFE = /[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g
+
+/** Spells out whatever could move a terminal's cursor, start a new line or reorder one. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (character) => {
+    const code = character.charCodeAt(0)
+    return character === '\n'
+      ? '\\n'
+      : code > 0xff
+        ? `\\u${code.toString(16).padStart(4, '0')}`
+        : `\\x${code.toString(16).padStart(2, '0')}`
+  })
+}
+
+/** Cuts from the middle, since both the start of a command and the end of a path matter. */
+export function shortened(text: string, longest: number): string {
+  if (text.length <= longest) return text
+  const letters = Array.from(text)
+  return `${letters.slice(0, Math.ceil(longest * 0.6)).join('')}…${letters.slice(-Math.floor(longest * 0.4) + 1).join('')}`
+}
+
+const NAMED_SECRET =
+  /((?:key|token|secret|passw(?:or)?d|pass|credentials?)["']?\s?[=:]\s?["']?|\bBearer )(?!\$)[^\s"']+/gi
+const URL_PASSWORD = /(:\/\/[^\s/@:]*:)[^\s/@]+(?=@)|(?<=https?:\/\/)[^\s/@:]{16,}(?=@)/g
+
+/** Hides what a command spells out as a password or a token, so that quoting it does not spread them. */
+export function withoutSecrets(text: string): string {
+  return text.replace(NAMED_SECRET, '$1‹hidden›').replace(URL_PASSWORD, '$1‹hidden›')
+}

@@ -1,0 +1,84 @@
+import type { EngineInterface, FsEntry, FsStat } from 'claude-code'
+import type { FileKind, Host, Platform, RunOptions, RunResult, Whereabouts } from '../core/host.ts'
+
+// The host's scanner lets `$` go only to functions that are declared with `function`, and only be called through.
+
+export function modHost($: EngineInterface): Host {
+  return {
+    async stat(path) {
+      const found = await $.fs.stat(path).catch(unless(/ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP/))
+      return found && { kind: kindOf(found), size: found.size, modifiedMs: found.mtimeMs }
+    },
+    realPath: async (path) =>
+      (await $.fs.stat(path, { resolve: true }).catch(unless(/ENOENT|ENOTDIR|ELOOP|EACCES|EPERM/)))?.realPath,
+    async list(path) {
+      const entries = await $.fs.list(path).catch(unless(/EACCES|EPERM/))
+      return entries?.map((entry) => ({
+        name: entry.name,
+        kind: kindOf(entry),
+        size: entry.size,
+        modifiedMs: entry.mtimeMs,
+      }))
+    },
+    read: (path) => $.fs.read(path),
+    run: (argv, options) => run($, argv, options),
+    variable: (name) => variable($, name),
+    now: () => Date.now(),
+  }
+}
+
+export async function whereaboutsOf($: EngineInterface): Promise<Whereabouts> {
+  const [cwd, project] = await Promise.all([$.session.cwd(), $.session.root()])
+  const platform: Platform = /^(?:[a-z]:|\\\\)/i.test(cwd)
+    ? 'windows'
+    : (await $.fs.exists('/System/Library'))
+      ? 'macos'
+      : 'linux'
+  return { cwd, project, platform }
+}
+
+async function run($: EngineInterface, argv: readonly string[], options: RunOptions): Promise<RunResult> {
+  const result = await $.process.run(argv, options)
+  if (!result.isStdoutTruncated) return result
+  // Only a stream gives more than 4 MiB, as the index of a large repository needs. It is known to end in time.
+  let stdout = ''
+  for await (const { stream, text } of $.process.spawn({
+    argv,
+    cwd: options.cwd,
+    env: options.env,
+    input: options.stdin,
+  })) {
+    if (stream === 'stdout') stdout += text
+  }
+  return { ...result, stdout }
+}
+
+/** `$.env` takes only names that are written out, so any other is asked of a child process. */
+async function variable($: EngineInterface, name: string): Promise<string | undefined> {
+  switch (name) {
+    case 'HOME':
+      return $.env.get('HOME')
+    case 'USERPROFILE':
+      return $.env.get('USERPROFILE')
+    case 'TMPDIR':
+      return $.env.get('TMPDIR')
+    case 'TEMP':
+      return $.env.get('TEMP')
+    case 'SHELL':
+      return $.env.get('SHELL')
+    default: {
+      const printed = await $.process.run(['printenv', name], { timeoutMs: 500 }).catch(() => undefined)
+      return printed?.exitCode === 0 ? printed.stdout.replace(/\r?\n$/, '') : undefined
+    }
+  }
+}
+
+function kindOf({ kind, isLink }: FsEntry | FsStat): FileKind {
+  return isLink ? 'link' : kind === 'dir' ? 'folder' : kind
+}
+
+function unless(expected: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (!expected.test(String(error).split(' ').at(-1) ?? '')) throw error
+  }
+}
