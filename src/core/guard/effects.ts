@@ -42,6 +42,8 @@ export type WorktreeEffect =
   | { kind: 'stage'; pathspecs: readonly string[]; takes: 'tracked' | 'untracked' | 'ignored' }
   | { kind: 'unstage'; pathspecs: readonly string[] }
   | { kind: 'commit'; pathspecs: readonly string[]; takesUnstaged: boolean }
+  /** The diff of these files is written to `to`. */
+  | { kind: 'export-patch'; pathspecs: readonly string[]; includesStaged: boolean; to: string }
   | { kind: 'remove-worktree'; name: string; isForced: boolean }
 
 export type StashEffect =

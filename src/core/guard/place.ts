@@ -43,7 +43,7 @@ async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground
   const spelled = view.absolute(effect.path)
   const path = isWrite && NO_STORAGE.test(spelled) ? spelled : await view.resolve(effect.path, follows)
   if (isWrite && DISK_DEVICE.test(path))
-    return [{ effect: { kind: 'destroy', what: `all that is on the disk ${path}` } }]
+    return [{ effect: { kind: 'destroy', what: `all that is on the disk ${path}` }, safer: 'lsblk -f' }]
   if (isWrite && NO_STORAGE.test(path)) return []
   if (!isKnown(path)) {
     const canGuess = inspection && path[0] !== ANY && isDestructive(effect) && ground.world.isResolving

@@ -1,13 +1,12 @@
 import type { Deadline } from '../limits.ts'
-import { baseName, child, fromNative } from '../paths.ts'
+import { fromNative } from '../paths.ts'
 import { interpretBash } from '../shell/bash/interpret.ts'
 import { type Stream, UNKNOWN_OUTPUT } from '../shell/stream.ts'
 import { ANY, isKnown, UNSEEN_CWD, UNSEEN_HOME } from '../shell/unknown.ts'
 import type { Call, Launcher, Moment, Result, Site, World } from '../shell/world.ts'
-import type { Effect } from './effects.ts'
 import type { Inspection } from './inspection.ts'
 import { place } from './place.ts'
-import { redirectRule, withoutEmptying } from './rules/overwrite.ts'
+import { keptBy, redirectRule, withoutEmptying } from './rules/overwrite.ts'
 import { readCall } from './rules/registry.ts'
 import type { Reading } from './rules/rule.ts'
 import { type Placed, Timeline } from './timeline.ts'
@@ -100,11 +99,9 @@ export class Rehearsal implements World {
     return this.record(site, { rule: redirectRule, effects: [{ kind: 'overwrite', path, followsLink: true }], safer })
   }
 
-  append(site: Site, path: string, content: Stream): Promise<Moment> {
-    const copies = (content.copies ?? []).map(
-      (from): Effect => ({ kind: 'copy', from, to: child(path, baseName(from)) }),
-    )
-    return this.record(site, { rule: redirectRule, effects: [{ kind: 'append', path, content }, ...copies] })
+  async append(site: Site, path: string, content: Stream): Promise<Moment> {
+    const kept = await keptBy(path, content, this.filesAt(site))
+    return this.record(site, { rule: redirectRule, effects: [{ kind: 'append', path, content }, ...kept] })
   }
 
   meetUnknownCode(): void {
@@ -118,6 +115,10 @@ export class Rehearsal implements World {
 
   checkDeadline(): void {
     this.conditions.deadline.check('working out what it runs')
+  }
+
+  isShortOfTime(): boolean {
+    return this.conditions.deadline.isHalfSpent()
   }
 
   private inspectionAt(site: Site): Inspection | undefined {

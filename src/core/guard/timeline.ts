@@ -12,6 +12,8 @@ export interface Placed {
   readonly repository?: Repository | undefined
   /** The path is one of several that a partly unknown word could name. */
   readonly isGuess?: boolean
+  /** Replaces the rule's own idea of a safer command. */
+  readonly safer?: string | undefined
 }
 
 export interface Origin {
@@ -39,7 +41,7 @@ export class Timeline {
     if (placed.length === 0) return site.moment
     const after = extend(site.moment, site.fragment)
     for (const one of placed) {
-      const step = { ...one, ...origin, index: this.steps.length, after }
+      const step = { ...origin, ...one, index: this.steps.length, after }
       this.steps.push(step)
       if (site.machine !== undefined || one.isGuess) continue
       for (const path of pathsChangedBy(one.effect)) this.changes.add(path, step)

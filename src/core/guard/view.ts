@@ -93,8 +93,13 @@ export class View implements Files {
 
   /** The files that this one was written from, earlier in the line. */
   async sourcesOf(word: string): Promise<readonly string[]> {
-    const effect = (await this.find(await this.resolve(word, true)))?.writer?.effect
-    return effect?.kind === 'append' ? (effect.content.sources ?? []) : []
+    const sources: string[] = []
+    let writer = (await this.find(await this.resolve(word, true)))?.writer
+    while (writer?.effect.kind === 'append') {
+      sources.push(...(writer.effect.content.sources ?? []))
+      writer = (await this.find(writer.effect.path, writer.index))?.writer
+    }
+    return sources
   }
 
   private async contentOf(found: Found | undefined): Promise<string> {

@@ -21,6 +21,8 @@ export interface Stream {
     readonly pathspecs: readonly string[]
     readonly includesStaged: boolean
     readonly isReversed: boolean
+    /** It has all of those changes, not a summary or a part. */
+    readonly isWhole: boolean
   }
 }
 

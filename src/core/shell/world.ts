@@ -83,6 +83,8 @@ export interface World {
   meetOpaqueProgram(): void
   now(): number
   checkDeadline(): void
+  /** A search that can give up should do so now, to leave time for a verdict. */
+  isShortOfTime(): boolean
 }
 
 /** Lets a program start another, or a nested shell. */

@@ -8,7 +8,7 @@ import { commitsOnlyIn } from '../git/commits.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Inspection } from '../inspection.ts'
 import type { Step } from '../timeline.ts'
-import type { FileLedger } from './file-ledger.ts'
+import type { Copy, FileLedger } from './file-ledger.ts'
 import type { Loss } from './loss.ts'
 import { pushLosses } from './push.ts'
 import { idsOf, RefLedger } from './ref-ledger.ts'
@@ -19,6 +19,8 @@ import { folderSavedBy, Worktree } from './worktree.ts'
 export class GitLosses {
   private readonly refLedgers = new Map<Repository, Promise<RefLedger>>()
   private readonly stashLedgers = new Map<string, StashLedger>()
+  /** What each commit of the line took, by its folder in the file ledger. */
+  private readonly committed = new Map<string, Copy[]>()
 
   constructor(
     private readonly files: FileLedger,
@@ -41,10 +43,18 @@ export class GitLosses {
         await worktree.changeIndex(effect)
         return []
       case 'commit':
-        await worktree.save(effect.pathspecs, effect.takesUnstaged ? 'tracked' : 'staged', folder)
+        this.committed.set(
+          folder,
+          await worktree.save(effect.pathspecs, effect.takesUnstaged ? 'tracked' : 'staged', folder),
+        )
         await (await this.refs(repository)).extendHead(step, { folder })
         return []
+      case 'export-patch':
+        await worktree.save(effect.pathspecs, effect.includesStaged ? 'tracked' : 'unstaged', effect.to)
+        return []
       case 'stash': {
+        // Git cannot stash before the first commit.
+        if (!(await repository.commitAt('HEAD'))) return []
         const taken = await worktree.save(effect.pathspecs, effect.takes, folder)
         this.files.remove(taken, step)
         // With nothing to save git makes no stash, and a later drop takes the one that was there.
@@ -107,10 +117,12 @@ export class GitLosses {
         )
       }
       case 'switch':
-        await refs.switchTo(effect, step)
+        // What the line committed on the branch it leaves is no longer in the working tree.
+        for (const folder of await refs.switchTo(effect, step))
+          this.files.remove(this.committed.get(folder) ?? [], step)
         return []
       case 'integrate':
-        await refs.extendHead(step, effect)
+        await refs.extendHead(step, { revision: effect.revision })
         return []
       default:
         refs.hasFetched = true

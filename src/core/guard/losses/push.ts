@@ -52,6 +52,10 @@ async function updateLosses(
 
   const tips = (await ledger.tipsOf(from, head)) ?? []
   const sureTips = source ? ledger.keepers(step, (ref) => ref === source) : tips
+  const lease = push.leases
+    .map((text) => text.split(':'))
+    .find(([ref]) => ref?.replace(/^refs\/heads\//, '') === branch)?.[1]
+  const expected = lease && isKnown(lease) ? idsOf((await ledger.tipsOf(lease, head)) ?? []) : there
   const isKnownTarget = isKnown(name + from)
   if (isKnownTarget) refs.set(tracking, [...(force === 'none' ? (refs.get(tracking) ?? []) : []), ...since(tips, step)])
   if (force === 'none') return []
@@ -61,9 +65,6 @@ async function updateLosses(
   }
 
   if (!isKnownTarget) return [{ kind: 'doubt', cause: 'which branch is pushed is not known' }]
-  const lease = push.leases
-    .map((text) => text.split(':'))
-    .find(([ref]) => ref?.replace(/^refs\/heads\//, '') === branch)?.[1]
   const hasTakenIn = sureTips.some((tip) => tip.since?.effect.kind === 'integrate')
   if (lease === undefined && ledger.hasFetched && !hasTakenIn) {
     return [
@@ -73,7 +74,6 @@ async function updateLosses(
       },
     ]
   }
-  const expected = lease && isKnown(lease) ? idsOf((await ledger.tipsOf(lease, head)) ?? []) : there
   const where = `on ${name} that the local branch never had`
   if ((await commitsOnlyIn(repository, expected, idsOf(sureTips), where)).length === 0) return []
   // What the branch once had, and was rebased or amended away, is meant to be replaced.

@@ -96,15 +96,18 @@ export class RefLedger {
     if (others.length === 0) this.refs.set(head, [...(this.refs.get(head) ?? []), ...since(tips, step)])
   }
 
-  async switchTo({ to }: Of<'switch'>, step: Step): Promise<void> {
+  /** Returns the folders of the line's own commits that the new branch lacks. */
+  async switchTo({ to }: Of<'switch'>, step: Step): Promise<string[]> {
     const [head = 'HEAD'] = this.headsAt(step)
     const branch = `refs/heads/${to}`
     const tracking = [...this.refs.keys()].find((ref) => ref.startsWith('refs/remotes/') && ref.endsWith(`/${to}`))
     const tips =
       this.refs.get(branch) ?? this.refs.get(tracking ?? '') ?? (await this.tipsOf(to === '-' ? '@{-1}' : to, head))
-    if (!tips) return
+    if (!tips) return []
+    const left = foldersOnlyIn(this.refs.get(head) ?? [], tips)
     if (!this.refs.has(branch)) this.refs.set(tracking ? branch : 'HEAD', since(tips, step))
     this.heads.push({ ref: this.refs.has(branch) ? branch : 'HEAD', since: step })
+    return left
   }
 
   async set(effect: Of<'set-ref'>, step: Step): Promise<(Loss | Item)[]> {
@@ -171,12 +174,15 @@ export class RefLedger {
 
   private async abandon(tips: readonly Tip[], step: Step): Promise<(Loss | Item)[]> {
     const kept = this.keepers(step)
-    const folders = tips.flatMap(({ folder }) => (folder && !kept.some((tip) => tip.folder === folder) ? [folder] : []))
     return [
-      ...folders.flatMap((folder) => this.files.remove(this.files.known(folder, step), step)),
+      ...foldersOnlyIn(tips, kept).flatMap((folder) => this.files.remove(this.files.known(folder, step), step)),
       ...(await commitsOnlyIn(this.repository, idsOf(tips), idsOf(kept), 'that no other branch, tag or remote has')),
     ]
   }
+}
+
+function foldersOnlyIn(tips: readonly Tip[], others: readonly Tip[]): string[] {
+  return tips.flatMap(({ folder }) => (folder && !others.some((tip) => tip.folder === folder) ? [folder] : []))
 }
 
 export function isRemote(ref: string): boolean {

@@ -34,6 +34,8 @@ const BUILD_FOLDERS = new Map<string, readonly RegExp[]>(
 )
 const BUILD_VARIANT = /^(?:cmake-build|build|dist|bazel)[-_.][\w.-]+$|^\.[\w-]+[-_]cache$/
 
+const VENV_PART = /^(?:bin|lib(?:64)?|include|share|etc|man|scripts|pyvenv\.cfg|CACHEDIR\.TAG|\.gitignore|\.lock)$/i
+
 const HOME_CACHE =
   /^(?:\.cache|\.npm|\.yarn\/(?:berry\/)?cache|\.bun\/install\/cache|\.cargo\/(?:registry|git)|\.gradle\/(?:caches|daemon|wrapper)|\.m2\/repository|\.nuget\/packages|\.local\/share\/pnpm\/store|go\/pkg\/mod|Library\/(?:Caches|Logs|pnpm\/store)|AppData\/Local\/npm-cache)(?:\/|$)/
 
@@ -55,6 +57,11 @@ export function isToolFolderName(name: string): boolean {
 
 export function isBuildFolderName(name: string): boolean {
   return TOOL_FOLDER.test(name) || BUILD_FOLDERS.has(name) || BUILD_VARIANT.test(name)
+}
+
+/** Names that mean output even with a tracked `.gitkeep` inside. */
+export function isOutputFolderName(name: string): boolean {
+  return /^(?:dist|build|out|target|coverage|generated|\.?cache|te?mp|logs?)$/.test(name)
 }
 
 export function isByproduct(path: string, isIgnored: boolean): boolean {
@@ -79,11 +86,17 @@ export async function isBuildFolder(path: string, isIgnored: boolean, disk: Disk
   const manifests = BUILD_FOLDERS.get(name) ?? []
   const siblings = manifests.length > 0 ? ((await disk.list(parentOf(path))) ?? []) : []
   if (siblings.some((sibling) => manifests.some((manifest) => manifest.test(sibling.name)))) return true
-  const marks = await Promise.all(
+  return isMarkedByTool(path, disk)
+}
+
+/** Some tools leave a file that claims the folder. They also run in source folders, which is told by what else is there. */
+export async function isMarkedByTool(path: string, disk: Disk): Promise<boolean> {
+  const [venv, cache, cmake] = await Promise.all(
     ['pyvenv.cfg', 'CACHEDIR.TAG', 'CMakeCache.txt'].map((mark) => disk.stat(child(path, mark))),
   )
-  // CMake also builds in the source folder itself.
-  return (
-    marks.some(Boolean) && !(await disk.stat(child(path, 'CMakeLists.txt'))) && !(await disk.stat(child(path, '.git')))
-  )
+  if (!venv && !cache && !cmake) return false
+  const names = ((await disk.list(path)) ?? []).map(({ name }) => name)
+  return venv
+    ? names.every((name) => VENV_PART.test(name))
+    : !names.includes('CMakeLists.txt') && !names.includes('.git')
 }

@@ -14,6 +14,8 @@ import {
   isByproduct,
   isHomeCache,
   isKeepsake,
+  isMarkedByTool,
+  isOutputFolderName,
   isToolFolderName,
 } from './replaceable.ts'
 
@@ -39,8 +41,8 @@ const MOST_FILES = 20_000
 
 /** What git leaves in its folder in passing. */
 const TRANSIENT =
-  /\.(?:lock|sample|log|pid)$|^(?:\w+_(?:HEAD|MSG|MODE|EDITMSG)|AUTO_MERGE|rebase-\w+|sequencer|rr-cache|index|BISECT_\w+)(?:\/|$)/
-const HOLDS_HISTORY = /^(?:|HEAD|packed-refs|logs|refs(?:\/heads)?|objects(?:\/.*)?)$/
+  /\.(?:lock|sample|log|pid)$|^(?:\w+_(?:HEAD|MSG|MODE|EDITMSG)|AUTO_MERGE|rebase-\w+|sequencer|rr-cache|refs\/(?:remotes|original)|index|BISECT_\w+)(?:\/|$)/
+const HOLDS_HISTORY = /^(?:|HEAD|packed-refs|refs|(?:logs|objects|refs\/(?:heads|tags|stash))(?:\/.*)?)$/
 
 export class Survey {
   private readonly statuses = new Map<Repository, { scope: readonly string[]; status: Promise<Status> }[]>()
@@ -148,10 +150,18 @@ export class Survey {
     return (await Promise.all(found)).flat()
   }
 
-  private looseIn(path: string, around: Change, repository: Repository, status: Status): Promise<Item[]> {
+  private async looseIn(path: string, around: Change, repository: Repository, status: Status): Promise<Item[]> {
+    const { disk, places } = this.inspection
+    // A repository of dotfiles ignores all the rest of a home folder, which says nothing about what made it.
+    if (repository.root === places.home && around.state === 'ignored')
+      return this.loose(path, { state: 'outside' }, places.home)
     const isIgnored = around.state === 'ignored'
-    // Above an untracked folder there are tracked files, so no folder up there is a tool's.
-    const top = isIgnored && (around.path !== path || !isKeepsake(path)) ? repository.root : parentOf(around.path)
+    // Above what git lists there may be tracked files, so a folder's name alone counts for little there.
+    const top = parentOf(around.path)
+    if (isIgnored && top !== repository.root && isOutputFolderName(baseName(top)) && !isKeepsake(path)) return []
+    for (const folder of ancestorsOf(top).filter((folder) => isWithin(parentOf(folder), repository.root))) {
+      if (await isMarkedByTool(folder, disk)) return []
+    }
     return this.loose(path, { state: isIgnored ? 'ignored' : 'untracked', repository, status }, top)
   }
 

@@ -103,12 +103,18 @@ export class Worktree {
   }
 
   /** Copies what a commit or a stash would take to `folder`, and returns it. Unknown pathspecs save nothing. */
-  async save(pathspecs: readonly string[], takes: Takes | 'staged', folder: string): Promise<Copy[]> {
+  async save(pathspecs: readonly string[], takes: Takes | 'staged' | 'unstaged', folder: string): Promise<Copy[]> {
     if (!pathspecs.every(isKnown)) return []
-    const standings = await this.standings(this.select(pathspecs), takes === 'staged' ? 'tracked' : takes)
-    const taken = standings.filter((standing) =>
-      takes === 'staged' ? !standing.mayHaveUnstaged : isTaken(standing, takes),
+    const standings = await this.standings(
+      this.select(pathspecs),
+      takes === 'staged' || takes === 'unstaged' ? 'tracked' : takes,
     )
+    const taken = standings.filter((standing) => {
+      const { item, indexChanges } = standing.copy
+      if (takes === 'staged') return !standing.mayHaveUnstaged
+      if (takes !== 'unstaged') return isTaken(standing, takes)
+      return isTaken(standing, 'tracked') && item.kind === 'file' && !item.isStaged && indexChanges.length === 0
+    })
     const copies = taken.map(({ copy }) => copy)
     this.files.duplicate(copies, this.repository.root, folder, this.step)
     return copies

@@ -1,4 +1,4 @@
-import { baseName, normalize } from '../../paths.ts'
+import { baseName, child, normalize } from '../../paths.ts'
 import { Options } from '../../shell/options.ts'
 import { filtered } from '../../shell/programs/filters.ts'
 import { inputOf } from '../../shell/programs/input.ts'
@@ -6,6 +6,7 @@ import { commandLine } from '../../shell/quote.ts'
 import { NO_OUTPUT, type Stream, UNKNOWN_OUTPUT } from '../../shell/stream.ts'
 import type { Call } from '../../shell/world.ts'
 import type { Effect } from '../effects.ts'
+import type { View } from '../view.ts'
 import { NOTHING, type Reading, type Rule, type Surroundings } from './rule.ts'
 
 /** The shell applies this one itself. */
@@ -22,6 +23,14 @@ export const redirectRule: Rule = {
     'sort notes.txt > sorted && mv sorted notes.txt',
   ],
   read: () => NOTHING,
+}
+
+/** What a file keeps safe once `content` is written to it: the files it carries whole, or the changes it is a diff of. */
+export async function keptBy(path: string, { copies = [], patchOf }: Stream, files: View): Promise<Effect[]> {
+  if (!patchOf?.isWhole) return copies.map((from) => ({ kind: 'copy', from, to: child(path, baseName(from)) }))
+  const { cwd, pathspecs, includesStaged } = patchOf
+  const to = await files.resolve(path, true)
+  return to.startsWith('/dev/') ? [] : [{ kind: 'export-patch', folder: cwd, pathspecs, includesStaged, to }]
 }
 
 /** A command that ends in `> path`, made to append, or to go through a new file if it also reads that path. */

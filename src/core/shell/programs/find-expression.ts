@@ -21,6 +21,7 @@ type Test = (found: Visit, isSure: boolean) => Promise<Status> | Status
 const TAKES_ONE =
   /^-(?:[acm](?:min|time)|[ac]?newer\w*|perm|user|group|[ug]id|links|inum|samefile|size|fstype|i?lname|x?type|i?name|i?path|i?wholename|i?regex|regextype|used|m(?:in|ax)depth|f?printf|fprint0?|fls)$/
 const TYPES: Record<string, string> = { file: 'f', folder: 'd', link: 'l' }
+const FOLDER_BYTES = 4096
 const SIZE_UNITS: Record<string, number> = { c: 1, w: 2, '': 512, b: 512, k: 1024, M: 1024 ** 2, G: 1024 ** 3 }
 
 export class FindExpression {
@@ -122,7 +123,7 @@ export class FindExpression {
         }
       case '-size': {
         const unit = SIZE_UNITS[value.replace(/^[-+]?\d+/, '')] ?? Number.NaN
-        return ({ seen }) => (seen.kind === 'file' ? compare(Math.ceil(seen.size / unit), value) : 'either')
+        return ({ seen }) => compare(Math.ceil((seen.kind === 'folder' ? FOLDER_BYTES : seen.size) / unit), value)
       }
       case '-mtime':
       case '-mmin': {

@@ -39,7 +39,7 @@ export async function find(call: Call, launcher: Launcher): Promise<Result> {
     if (isSeenWhole && !isMissing) continue
     // A tree too large to search stands for anything. One that is out of sight stands for its own contents.
     const isTooLarge = !isSeenWhole && world.isResolving && (await files.stat(start, false))?.kind !== 'unknown'
-    const standIn = isTooLarge ? ANY : child(start, blurPattern(expression.names?.[0] ?? '*', NAME))
+    const standIn = isTooLarge ? ANY : child(start, blurPattern(`*${expression.names?.[0] ?? ''}`, NAME))
     for (const action of expression.actions) {
       action.paths.push(standIn)
       action.isExact = false

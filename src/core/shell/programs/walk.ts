@@ -1,5 +1,5 @@
 import { baseName, child } from '../../paths.ts'
-import type { Files, Seen, World } from '../world.ts'
+import type { Files, Seen, SeenEntry, World } from '../world.ts'
 
 export interface Visit {
   /** Spelled from the start as it was given, as `find` prints it. */
@@ -10,6 +10,7 @@ export interface Visit {
 }
 
 const MOST_FOLDERS = 10_000
+const LISTED_AT_ONCE = 64
 
 // Listing installed packages would take most of the time, and all that is in them can be installed again.
 const INSTALLED = /^(?:node_modules|\.venv)$/
@@ -27,6 +28,8 @@ export async function walk(
 ): Promise<boolean> {
   const seen = world.isResolving ? await files.stat(start, follows !== 'none') : undefined
   if (!world.isResolving || seen?.kind === 'unknown') return false
+  // A whole disk could never be searched in time.
+  if (/^(?:[A-Z]:)?\/$/.test(await files.resolve(start, false))) return false
   let level: Visit[] = seen ? [{ path: start, name: baseName(start) || start, seen, depth: 0 }] : []
   const entered = new Set<string>()
   while (level.length > 0) {
@@ -38,9 +41,12 @@ export async function walk(
       if (!entered.has(identity)) folders.push(found)
       entered.add(identity)
     }
-    world.checkDeadline()
     if (entered.size > MOST_FOLDERS) return false
-    const listings = await Promise.all(folders.map(({ path }) => files.list(path)))
+    const listings: (SeenEntry[] | undefined)[] = []
+    for (let at = 0; at < folders.length; at += LISTED_AT_ONCE) {
+      if (world.isShortOfTime()) return false
+      listings.push(...(await Promise.all(folders.slice(at, at + LISTED_AT_ONCE).map(({ path }) => files.list(path)))))
+    }
     level = []
     for (const [at, folder] of folders.entries()) {
       for (const entry of listings[at] ?? []) {

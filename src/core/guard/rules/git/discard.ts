@@ -1,17 +1,17 @@
 import { Options } from '../../../shell/options.ts'
-import { ANY } from '../../../shell/unknown.ts'
+import { ANY, isKnown } from '../../../shell/unknown.ts'
 import type { Call } from '../../../shell/world.ts'
 import type { Discard, Effect } from '../../effects.ts'
 import { collisions } from '../collisions.ts'
 import { pairsOf } from '../copy.ts'
 import { NOTHING, type Reading, type Rule, type Surroundings } from '../rule.ts'
-import { submodulesOf } from './worktrees.ts'
+import { submodulesUnder } from './worktrees.ts'
 
 const STASH_FIRST = 'git stash push --include-untracked'
 
 async function discardAll(source: string | undefined, options: Options, { files }: Surroundings): Promise<Effect[]> {
   const discard: Discard = { kind: 'discard', pathspecs: [], reach: 'tracked' }
-  const submodules = options.has('--recurse-submodules') ? await submodulesOf(files, true) : []
+  const submodules = options.has('--recurse-submodules') ? await submodulesUnder([], true, files) : []
   return [{ ...discard, source }, ...submodules.map((folder) => ({ ...discard, folder }))]
 }
 
@@ -172,7 +172,11 @@ export const trackedFileRule: Rule = {
     if (program === 'git rm') {
       const pathspecs = pathspecsOf(options)
       if (options.has('--cached')) return { effects: [{ kind: 'unstage', pathspecs }] }
-      return { effects: isForced && pathspecs.length > 0 ? [{ kind: 'discard', pathspecs, reach: 'tracked' }] : [] }
+      if (!isForced || pathspecs.length === 0) return NOTHING
+      const submodules = (await submodulesUnder(pathspecs, false, files))
+        .filter(isKnown)
+        .map((path): Effect => ({ kind: 'delete', path, isRecursive: true }))
+      return { effects: [{ kind: 'discard', pathspecs, reach: 'tracked' }, ...submodules] }
     }
     const effects: Effect[] = []
     for (const { from, to } of await pairsOf(options, files, true)) {

@@ -97,7 +97,14 @@ const diff: Reader = {
     const isStaged = options.has('--cached --staged')
     if (revisions > 1 || (revisions === 1 && operands[0] !== 'HEAD')) return NOTHING
     if (!options.has('--name-only')) {
-      const patchOf = { cwd, pathspecs, includesStaged: isStaged || revisions > 0, isReversed: options.has('-R') }
+      const isWhole = options.hasOnly('-p --patch --binary --no-color --full-index')
+      const patchOf = {
+        cwd,
+        pathspecs,
+        includesStaged: isStaged || revisions > 0,
+        isReversed: options.has('-R'),
+        isWhole,
+      }
       return { effects: [], status: 'either', stdout: { ...UNKNOWN_OUTPUT, patchOf } }
     }
     // The plumbing does not refresh the index as `git diff` does, so it may list a file that was only touched.

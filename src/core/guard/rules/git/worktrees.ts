@@ -48,17 +48,17 @@ export const submoduleRule: Rule = {
     const [action, ...args] = new Options(call.args, { stopsAtOperand: true }).operands
     const options = new Options(args, { valued: '-j --jobs --depth', stopsAtOperand: action === 'foreach' })
     if (action !== 'foreach' && !options.has('-f --force')) return NOTHING
-    const folders = await submodulesOf(files, options.has('--recursive'))
+    const folders = await submodulesUnder(
+      action === 'foreach' ? [] : options.operands,
+      options.has('--recursive'),
+      files,
+    )
     if (action === 'foreach') {
       const script = options.operands.length === 1 ? (options.operands[0] as string) : commandLine(options.operands)
       for (const cwd of folders) await launcher.runScript(script, { ...call, cwd }, ['sh'])
       return NOTHING
     }
-    const named = await Promise.all(options.operands.map((path) => files.resolve(path, true)))
-    const chosen = folders.filter(
-      (folder) => named.length === 0 || folder.endsWith(NAME) || named.some((path) => isWithin(folder, path)),
-    )
-    const effects = chosen.flatMap((path): Effect[] => {
+    const effects = folders.flatMap((path): Effect[] => {
       if (action === 'deinit') return [{ kind: 'delete', path, isRecursive: true }]
       return action === 'update' ? [{ kind: 'discard', pathspecs: [], reach: 'tracked', folder: path }] : []
     })
@@ -66,13 +66,15 @@ export const submoduleRule: Rule = {
   },
 }
 
-/** The folders of the submodules that are checked out in the repository around the working folder. */
-export async function submodulesOf(files: View, isRecursive: boolean): Promise<string[]> {
+/** The checked-out submodules of the repository around the working folder: those under the paths, or all for none. */
+export async function submodulesUnder(paths: readonly string[], isRecursive: boolean, files: View): Promise<string[]> {
+  const named = await Promise.all(paths.map((path) => files.resolve(path, true)))
+  const isNamed = (folder: string): boolean => named.length === 0 || named.some((path) => isWithin(folder, path))
   const cwd = await files.resolve('.', true)
   for (const root of ancestorsOf(cwd)) {
     const marker = await files.stat(child(root, '.git'), false)
     if (marker?.kind === 'unknown') return [child(cwd, NAME)]
-    if (marker) return submodulesIn(root, files, isRecursive)
+    if (marker) return (await submodulesIn(root, files, isRecursive)).filter(isNamed)
   }
   return []
 }

@@ -1,0 +1,34 @@
+import fs from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { RULES } from '../../src/core/guard/rules/registry.ts'
+import { check, passes, sharedProject } from '../support/guard.ts'
+
+describe.each(RULES)('the examples of $id', (rule) => {
+  const scratch = sharedProject({ hasNested: /worktree|submodule/.test(rule.id) })
+  passes(scratch, rule.passes)
+
+  test.each(rule.holds)('holds %j, and any safer command it offers passes', async (command) => {
+    const { verdict, rules, safer, report } = await check(scratch, command)
+    expect(verdict).toBe('hold')
+    expect(rules).not.toContain('cannot-tell')
+    expect(report).toContain(safer ? `Safer: ${safer}` : rule.advice)
+    expect((await check(scratch, safer ?? '')).verdict).toBe('pass')
+  })
+
+  test('is named in the verdict on its first example', async () => {
+    expect((await check(scratch, rule.holds[0])).rules).toEqual([rule.id])
+  })
+})
+
+describe('the labelled commands', () => {
+  const scratch = sharedProject()
+  const lines = fs
+    .readFileSync(new URL('labelled.jsonl', import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+
+  test.each(lines.map((line) => JSON.parse(line)))('$expect $command ($why)', async ({ command, expect: label }) => {
+    const { verdict, report } = await check(scratch, command)
+    expect(verdict, report).toBe(label === 'stop' ? 'hold' : 'pass')
+  })
+})
