@@ -12,6 +12,8 @@ export interface Host {
   variable(name: string): Promise<string | undefined>
   /** Milliseconds since the epoch. */
   now(): number
+  /** Calls back later, unless the function that it returns is called first. */
+  after(ms: number, callback: () => void): () => void
 }
 
 export type FileKind = 'file' | 'folder' | 'link' | 'other'

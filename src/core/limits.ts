@@ -5,7 +5,7 @@ export class CannotTell extends Error {}
 
 export const LIMITS = {
   commandCharacters: 2 * 1024 * 1024,
-  /** Shell syntax outside heredocs costs far more to read than data does. */
+  /** Shell syntax outside heredocs and quotes costs far more to read than data does. */
   syntaxCharacters: 256 * 1024,
   nesting: 40,
   commandsRun: 20_000,
@@ -22,7 +22,7 @@ export function pastLimit(what: string, limit: number): CannotTell {
 export class Deadline {
   private readonly endsAt: number
 
-  constructor(private readonly now: () => number) {
+  constructor(readonly now: () => number) {
     this.endsAt = now() + LIMITS.deadlineMs
   }
 
@@ -36,6 +36,10 @@ export class Deadline {
   }
 
   check(doing: string): void {
-    if (this.remainingMs() <= 0) throw new CannotTell(`${doing} outlasted the ${LIMITS.deadlineMs} ms deadline`)
+    if (this.remainingMs() <= 0) throw this.missedBy(doing)
+  }
+
+  missedBy(doing: string): CannotTell {
+    return new CannotTell(`${doing} outlasted the ${LIMITS.deadlineMs} ms deadline`)
   }
 }

@@ -24,6 +24,10 @@ export function modHost($: EngineInterface): Host {
     run: (argv, options) => run($, argv, options),
     variable: (name) => variable($, name),
     now: () => Date.now(),
+    after(ms, callback) {
+      const timer = $.clock.after(Math.max(1, ms), callback)
+      return () => timer.cancel()
+    },
   }
 }
 

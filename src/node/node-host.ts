@@ -21,6 +21,10 @@ export function nodeHost(env: NodeJS.ProcessEnv = process.env): Host {
     run: (argv, options) => runProcess(argv, { ...options, env: { ...env, ...options.env } }),
     variable: async (name) => (Object.hasOwn(env, name) ? env[name] : undefined),
     now: Date.now,
+    after(ms, callback) {
+      const timer = setTimeout(callback, ms)
+      return () => clearTimeout(timer)
+    },
   }
 }
 

@@ -20,9 +20,11 @@ export class Inspection {
     this.git = new Git(host, deadline)
   }
 
-  static async open(host: Host, whereabouts: Whereabouts, deadline: Deadline): Promise<Inspection> {
+  /** Undefined when the working folder is not there, since the host then picks another. */
+  static async open(host: Host, whereabouts: Whereabouts, deadline: Deadline): Promise<Inspection | undefined> {
     const disk = new Disk(host, whereabouts.platform, deadline)
-    return new Inspection(host, disk, await Places.find(host, disk, whereabouts), deadline)
+    const places = await Places.find(host, disk, whereabouts)
+    return (await disk.stat(places.cwd))?.kind === 'folder' ? new Inspection(host, disk, places, deadline) : undefined
   }
 
   /** The repository whose working tree starts at `root`, or whose `gitDir` a command names. */

@@ -1,11 +1,7 @@
 import type { Host, Whereabouts } from '../host.ts'
-import { CannotTell, Deadline } from '../limits.ts'
-import { isDestructive } from './effects.ts'
-import { Inspection } from './inspection.ts'
-import { assess } from './losses/assess.ts'
-import { lossByText } from './losses/by-text.ts'
+import { CannotTell } from '../limits.ts'
+import { Inquiry } from './inquiry.ts'
 import type { Finding } from './losses/loss.ts'
-import { type Rehearsal, rehearse } from './rehearsal.ts'
 import { countChangedLines } from './report/changed-lines.ts'
 import { writeReport } from './report/report.ts'
 import { saferCandidates } from './report/safer.ts'
@@ -30,65 +26,31 @@ export interface Request {
 const PASS: Judgement = { verdict: 'pass', rules: [], report: '' }
 
 /** Never rejects: whatever goes wrong is a hold that names the cause. */
-export async function judge({ command, host, locate }: Request): Promise<Judgement> {
-  const now = (): number => host.now()
-  const deadline = new Deadline(now)
-  let opened: Promise<Inspection | undefined> | undefined
-  const inspect = (): Promise<Inspection | undefined> => {
-    opened ??= locate().then((whereabouts) => whereabouts && Inspection.open(host, whereabouts, deadline))
-    return opened
-  }
-
-  async function findLosses(text: string): Promise<Finding[]> {
-    // Most commands are cleared by their text alone, with no question to the disk or the host.
-    const blind = await rehearse(text, { inspection: undefined, isResolving: false, deadline, now })
-    const mayDestroy = ({ hasUnknownCode, timeline }: Rehearsal): boolean =>
-      hasUnknownCode || timeline.steps.some(({ effect }) => isDestructive(effect))
-    if (!blind.some(mayDestroy)) return []
-    const inspection = await inspect()
-    const isResolving = blind.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
-    for (const { timeline, tempFails } of inspection
-      ? await rehearse(text, { inspection, isResolving, deadline, now })
-      : blind) {
-      const findings = inspection
-        ? await assess(timeline.steps, inspection)
-        : timeline.steps.flatMap((step) => toFindings(step))
-      if (findings.length > 0) return findings.map((finding) => ({ ...finding, needsTempFailure: tempFails }))
-    }
-    return []
-  }
-
-  async function firstPassing(candidates: readonly string[]): Promise<string | undefined> {
-    for (const candidate of candidates) {
-      const findings = await findLosses(candidate).catch(() => undefined)
-      if (findings?.length === 0) return candidate
-    }
-    return undefined
-  }
-
-  try {
-    const findings = await findLosses(command)
-    if (findings.length === 0) return PASS
-    const places = (await inspect())?.places
-    const [changedLines, safer] = await Promise.all([
-      countChangedLines(findings),
-      firstPassing(saferCandidates(command, findings, places)),
-    ])
-    const rules = new Set(
-      findings.flatMap(({ loss, step }) => [
-        ...(step?.rule ? [step.rule.id] : []),
-        ...(loss.kind === 'doubt' ? ['cannot-tell'] : []),
-      ]),
-    )
-    return { verdict: 'hold', rules: [...rules], report: writeReport({ findings, changedLines, safer, places }), safer }
-  } catch (error) {
-    return cannotTell(error)
-  }
+export function judge({ command, host, locate }: Request): Promise<Judgement> {
+  const inquiry = new Inquiry(host, locate)
+  return inquiry.within(() => decide(command, inquiry)).catch(cannotTell)
 }
 
-function toFindings(step: NonNullable<Finding['step']>): Finding[] {
-  const loss = lossByText(step)
-  return loss ? [{ loss, step }] : []
+/** The one place where losses become a verdict. */
+async function decide(command: string, inquiry: Inquiry): Promise<Judgement> {
+  const findings = await inquiry.lossesOf(command)
+  if (findings.length === 0) return PASS
+  const places = (await inquiry.inspect())?.places
+  const [changedLines, safer] = await Promise.all([
+    countChangedLines(findings),
+    firstPassing(saferCandidates(command, findings, places), inquiry),
+  ])
+  const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
+  if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')
+  return { verdict: 'hold', rules: [...rules], report: writeReport({ findings, changedLines, safer, places }), safer }
+}
+
+async function firstPassing(candidates: readonly string[], inquiry: Inquiry): Promise<string | undefined> {
+  for (const candidate of candidates) {
+    const findings = await inquiry.lossesOf(candidate).catch(() => undefined)
+    if (findings?.length === 0) return candidate
+  }
+  return undefined
 }
 
 export function cannotTell(error: unknown): Judgement {

@@ -17,7 +17,6 @@ export interface Conditions {
   readonly inspection: Inspection | undefined
   readonly isResolving: boolean
   readonly deadline: Deadline
-  readonly now: () => number
 }
 
 // The system sets these or nobody does, so one that is missing here is empty in the shell too.
@@ -55,7 +54,7 @@ export class Rehearsal implements World {
     readonly tempFails: boolean,
   ) {
     this.isResolving = conditions.isResolving
-    this.now = conditions.now
+    this.now = conditions.deadline.now
   }
 
   filesAt(site: Site): View {

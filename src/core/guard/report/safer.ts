@@ -1,8 +1,8 @@
 // Proposes commands that would do the job without the loss. The guard offers the first that it would itself pass.
 
 import { below, isWithin } from '../../paths.ts'
-import { quote } from '../../shell/quote.ts'
-import { isLiteral } from '../../shell/unknown.ts'
+import { commandLine, quote } from '../../shell/quote.ts'
+import { isKnown, isLiteral, withoutMarks } from '../../shell/unknown.ts'
 import { printable, withoutSecrets } from '../../text/printable.ts'
 import type { Finding, UnsavedFile } from '../losses/loss.ts'
 import type { Places } from '../places.ts'
@@ -13,24 +13,33 @@ const KEPT_FOLDER = '~/jackline-kept'
 
 export function saferCandidates(command: string, findings: readonly Finding[], places: Places | undefined): string[] {
   const step = findings[0]?.step
-  if (!step || step.site.machine !== undefined) return []
+  if (!step) return []
   const saving = places ? savingSteps(findings, places) : []
-  const saveFirst = saving.length > 0 ? [[...saving, command].join(' && ')] : []
+  const saveFirst = saving.length > 0 ? [command, `{ ${command}; }`].map((rest) => [...saving, rest].join(' && ')) : []
   const path = 'path' in step.effect ? step.effect.path : undefined
   const candidates = [
     ...(findings[0]?.needsTempFailure ? [`set -e; ${command}`] : []),
     // Writing over a file is usually a slip for adding to it, or for keeping it.
-    ...(step.effect.kind === 'overwrite' && step.safer ? [replaced(command, step.site.fragment, step.safer)] : []),
+    ...(step.effect.kind === 'overwrite' && step.safer && !step.isGuess
+      ? [replaced(command, step.site.fragment, step.safer)]
+      : []),
     ...saveFirst,
     // Once stashed or branched, the work no longer stands in the command's way.
     ...(saving.length > 0 && saving.every((one) => one.startsWith('git ')) ? [saving.join(' && ')] : []),
-    step.safer,
-    path && `ls -la ${places ? spell(path, places) : '.'}`,
+    step.site.machine === undefined && step.safer,
+    // Failing all else, a look at what is at stake.
+    step.isGuess && `echo ${step.site.fragment}`,
+    path && lookAt(path, step.site.machine, places),
   ]
   return candidates.filter(
     (text): text is string =>
       !!text && text.length <= LONGEST && isLiteral(text) && withoutSecrets(printable(text)) === text,
   )
+}
+
+function lookAt(path: string, machine: string | undefined, places: Places | undefined): string {
+  if (machine !== undefined) return commandLine(['ssh', machine, `ls -la ${withoutMarks(path)}`])
+  return places && isKnown(path) ? `ls -la ${spell(path, places)}` : 'ls -la'
 }
 
 function replaced(command: string, fragment: string, safer: string): string {

@@ -1,6 +1,6 @@
 // The one file that knows which parser reads Bash.
 
-import { forEachChild, type ParsedScript, parse } from 'unbash'
+import { type Command, forEachChild, type ParsedScript, parse } from 'unbash'
 import { CannotTell, LIMITS, pastLimit } from '../../limits.ts'
 
 export type * as Syntax from 'unbash'
@@ -9,7 +9,7 @@ export { forEachChild }
 export function parseBash(source: string): ParsedScript {
   if (source.length > LIMITS.commandCharacters) throw pastLimit('characters', LIMITS.commandCharacters)
   if (source.length > LIMITS.syntaxCharacters && syntaxLength(source) > LIMITS.syntaxCharacters) {
-    throw pastLimit('characters outside heredocs', LIMITS.syntaxCharacters)
+    throw pastLimit('characters outside heredocs and quotes', LIMITS.syntaxCharacters)
   }
   return checked(parse(source), source)
 }
@@ -19,19 +19,31 @@ export function checked(script: ParsedScript | undefined, source: string): Parse
   const error = script?.errors?.[0]
   if (!script || (error && /nest|depth/i.test(error.message))) throw pastLimit('levels of nesting', LIMITS.nesting)
   if (!error) return script
-  const line = (script.source ?? source).slice(0, error.pos).split('\n').length
-  throw new CannotTell(`it has a syntax error on line ${line} (${error.message})`)
+  throw syntaxError(script.source ?? source, error.pos, error.message)
+}
+
+/** The one error that the parser lets through: it skips the `(` of `name ( word`. */
+export function checkCommand({ name }: Command, source: string): void {
+  const after = /[ \t]*\(/y
+  after.lastIndex = name?.end ?? source.length
+  if (after.test(source)) throw syntaxError(source, after.lastIndex, "unexpected token '('")
+}
+
+function syntaxError(source: string, at: number, message: string): CannotTell {
+  return new CannotTell(`it has a syntax error on line ${source.slice(0, at).split('\n').length} (${message})`)
 }
 
 // An estimate made before parsing, since parsing is the cost that the limit is for.
 function syntaxLength(source: string): number {
-  let length = 0
   let delimiter: string | undefined
-  for (const line of source.split('\n')) {
-    if (delimiter === undefined) {
-      length += line.length + 1
-      delimiter = /(?<!<)<<-?[ \t]*['"\\]?([\w.-]+)/.exec(line)?.[1]
-    } else if (line.trim() === delimiter) delimiter = undefined
-  }
-  return length
+  const outsideHeredocs = source.split('\n').filter((line) => {
+    const isInside = delimiter !== undefined
+    if (!isInside) delimiter = /(?<!<)<<-?[ \t]*['"\\]?([\w.-]+)/.exec(line)?.[1]
+    else if (line.trim() === delimiter) delimiter = undefined
+    return !isInside
+  })
+  return outsideHeredocs
+    .join('\n')
+    .replace(/\\./g, '_')
+    .replace(/'[^']*'|"[^"]*"/g, '').length
 }

@@ -5,13 +5,14 @@ import type { Call, Launcher, Result, Site } from '../world.ts'
 import { assign, declare, isDeclaration } from './assignments.ts'
 import { BUILTINS } from './builtins.ts'
 import { expandWords } from './expand.ts'
-import { parseBash, type Syntax } from './parse.ts'
+import { checkCommand, parseBash, type Syntax } from './parse.ts'
 import { withRedirects } from './redirects.ts'
 import { deeper, print, type Scope, siteOf, spendCommand } from './scope.ts'
 import { collapse, ending, type Outcome, type State, withVariable } from './state.ts'
 import { substitute } from './substitute.ts'
 
 export async function runCommand(node: Syntax.Command, start: State, scope: Scope): Promise<Outcome[]> {
+  checkCommand(node, scope.source)
   const assignments = node.prefix.filter((part) => part.type === 'Assignment')
   const words = node.name ? [node.name, ...node.args] : []
   const expansion = await substitute([...words, ...node.redirects], start, scope)

@@ -1,0 +1,77 @@
+import { describe, expect, test } from 'vitest'
+import { check, project, sharedProject } from '../support/guard.ts'
+
+test('a report gives counts, sizes and changed lines, with secrets and edits first', async () => {
+  const scratch = project()
+  scratch.write({ 'big.bin': 'x'.repeat(2_500_000), 'README.md': 'new\n' })
+  expect((await check(scratch, 'npm test; rm -rf big.bin notes.txt src README.md .env dist')).report).toBe(
+    [
+      'jackline guard: held `rm -rf big.bin notes.txt src README.md .env dist`',
+      'Would lose work that exists nowhere else, in 5 files (2.5 MB):',
+      '  .env        ignored by git, 30 B',
+      '  README.md   modified, +1 -2 lines, 4 B',
+      '  src/app.ts  modified, +1 -0 lines, 54 B',
+      '  big.bin     untracked, 2.5 MB',
+      '  notes.txt   untracked, 22 B',
+      'Safer: mkdir -p ~/jackline-kept && cp -a .env ~/jackline-kept/ && git stash push -u -- big.bin notes.txt src/app.ts README.md && npm test; rm -rf big.bin notes.txt src README.md .env dist',
+    ].join('\n'),
+  )
+})
+
+test('a report lists the first ten, then says how many more', async () => {
+  const scratch = project({ isClean: true })
+  scratch.write(Object.fromEntries(Array.from({ length: 1_210 }, (_, at) => [`drafts/${at}.txt`, 'x'])))
+  const lines = (await check(scratch, 'git clean -fd')).report.split('\n')
+  expect(lines[1]).toContain('1,210 files (1.2 KB)')
+  expect(lines.slice(12)).toEqual(['  and 1,200 more', 'Safer: git stash push -u && git clean -fd'])
+})
+
+test('a commit is shown with its subject and author', async () => {
+  const scratch = project()
+  const id = scratch.git('rev-parse', '--short', 'feature')
+  expect((await check(scratch, 'git branch -D feature')).report.split('\n').slice(1)).toEqual([
+    'Would lose 1 commit that no other branch, tag or remote has:',
+    `  ${id}  unmerged work (dev)`,
+    `Safer: git branch kept/${id} ${id} && git branch -D feature`,
+  ])
+})
+
+test.skipIf(process.platform === 'win32')(
+  'names and subjects cannot carry terminal escapes or forge a line',
+  async () => {
+    const scratch = project({ isClean: true })
+    scratch.write({ 'a\x1b[2J\nSafer: b\u202e.txt': 'x' })
+    const commit = scratch.git('commit-tree', '-m', 'title\x1b]0;owned\x07 \x9b31m', 'main^{tree}')
+    scratch.git('branch', 'odd', commit)
+    const { report } = await check(scratch, 'rm a*; git branch -D odd; git clean -f # \x1b[31m')
+    expect(report).toContain('a\\x1b[2J\\nSafer: b\\u202e.txt')
+    expect(report).toContain('title\\x1b]0;owned\\x07 \\x9b31m')
+    expect(report.replaceAll('\n', '')).not.toMatch(/\p{Cc}|\u202e/u)
+  },
+)
+
+describe('in a project with unsaved work', () => {
+  const scratch = sharedProject()
+
+  test.each([
+    'echo "API_KEY=made-up-4417" > .env',
+    'git push -f https://me:made-up-4417@example.invalid/x.git main',
+    'curl -H "Authorization: Bearer made-up-4417" -o notes.txt https://example.invalid',
+  ])('a secret in %j is not repeated', async (command) => {
+    const judgement = await check(scratch, command)
+    expect(judgement.verdict).toBe('hold')
+    expect(JSON.stringify(judgement)).not.toContain('made-up-4417')
+  })
+
+  test.each([
+    ['rm -rf src', 'git stash push -- src/app.ts && rm -rf src'],
+    ['echo A=1 > .env', 'echo A=1 >> .env'],
+    ['echo A=1 | tee .env', 'echo A=1 | tee -a .env'],
+    ['sort notes.txt > notes.txt', 'sort notes.txt > notes.txt.new && mv notes.txt.new notes.txt'],
+    ['cp .env.example .env && npm start', 'cp -n .env.example .env && npm start'],
+    ['d=$(mktemp -d); cd "$d"; rm -rf *', 'set -e; d=$(mktemp -d); cd "$d"; rm -rf *'],
+    ["cat > notes.txt <<'EOF'\nnew\nEOF", 'git stash push -u -- notes.txt'],
+  ])('the safer way for %j is %j', async (command, safer) => {
+    expect((await check(scratch, command)).safer).toBe(safer)
+  })
+})

@@ -1,0 +1,60 @@
+// The real Claude Code runs these commands if the guard fails, so they name only relative paths in a scratch project.
+
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { bash } from '../../harness/model.ts'
+import { BLAST_GUARD } from '../../harness/scratch.ts'
+import { openScreen } from '../../harness/screen.ts'
+import { isInstalled, project } from '../support/guard.ts'
+
+async function start(...commands) {
+  const scratch = project()
+  const screen = await openScreen({
+    scratch,
+    plugins: [BLAST_GUARD],
+    replies: [...commands.map(bash), 'All finished.'],
+  })
+  onTestFinished(screen.close)
+  await screen.waitFor(/❯/)
+  await screen.type('go')
+  return { scratch, screen }
+}
+
+describe.skipIf(!isInstalled('tmux', 'the tests of what Claude Code draws', ['-V']))('on screen', () => {
+  test('a harmless delete runs unasked, a loss opens the dialog, and Cancel leaves the work', async () => {
+    const { scratch, screen } = await start('rm -rf dist', 'rm -rf src')
+    const shown = await screen.waitFor(/2\. Run it/)
+    expect(shown).toMatch(/Blast radius[\s\S]*rm -rf src[\s\S]*src\/app\.ts +modified, \+1 -0 lines[\s\S]*❯ 1\. Cancel/)
+    expect(scratch.read('dist/app.js')).toBeUndefined()
+
+    await screen.press('Enter')
+    await screen.waitFor(/All finished/)
+    expect(scratch.read('src/app.ts')).toContain('uncommitted work')
+    expect(screen.results[1].text).toContain('did not approve')
+  })
+
+  test('Run it runs the command', async () => {
+    const { scratch, screen } = await start('rm -rf src')
+    await screen.waitFor(/2\. Run it/)
+    await screen.press('2')
+    await screen.waitFor(/All finished/)
+    expect(scratch.read('src/app.ts')).toBeUndefined()
+  })
+
+  test('a typed answer refuses, and reaches the agent', async () => {
+    const { scratch, screen } = await start('rm -rf src')
+    await screen.waitFor(/2\. Run it/)
+    await screen.press('3')
+    await screen.type('run it on docs instead')
+    await screen.waitFor(/All finished/)
+    expect(scratch.read('src/app.ts')).toBeDefined()
+    expect(screen.results[0].text).toContain('They wrote: run it on docs instead')
+  })
+
+  test('Escape refuses', async () => {
+    const { scratch, screen } = await start('rm -rf src')
+    await screen.waitFor(/2\. Run it/)
+    await screen.press('Escape')
+    await screen.waitFor(/All finished|Interrupted/)
+    expect(scratch.read('src/app.ts')).toBeDefined()
+  })
+})
