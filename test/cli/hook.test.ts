@@ -127,7 +127,7 @@ describe('in a copy of the build', () => {
   }
 
   test('a code cache that V8 rejects is replaced', () => {
-    let cache
+    let cache = ''
     const { stdout } = runCopy('stale cache', (_, file) => {
       cache = file
       fs.writeFileSync(file, 'stale')

@@ -126,7 +126,10 @@ test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
         // A line that fails part of the way loses less than it would have.
         if (hasFailed) expect(named(report)).toEqual(expect.arrayContaining(lost))
         else {
-          expect(named(report)).toEqual(lost)
+          // The index is not counted as a safe place, though a later stash or commit may save a file from it.
+          const wasStaged = (name) =>
+            states[FILES.indexOf(name)].match(/^staged$|added/) && /^mv .*git (stash|commit)/.test(before.join())
+          expect(named(report).filter((name) => lost.includes(name) || !wasStaged(name))).toEqual(lost)
           seen.exact++
           if (lost.length > 0) seen.losing++
         }

@@ -40,7 +40,7 @@ async function modelled(scratch, script) {
   )
   const world = new Rehearsal({ inspection, isResolving: true, deadline }, false)
   const run = world.run.bind(world)
-  let words
+  let words = null
   world.run = (call, launcher) => {
     if (call.program === 'show') words = call.args
     return run(call, launcher)

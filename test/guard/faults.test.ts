@@ -21,6 +21,7 @@ describe('a command that cannot be read', () => {
     ['nested substitutions', `echo ${'$('.repeat(300)}ls${')'.repeat(300)}`, /levels of nesting/],
     ['nested groups', `${'( '.repeat(5_000)}ls${' )'.repeat(5_000)}`, /levels of nesting/],
     ['nested wrappers', `${'sudo '.repeat(500)}ls`, /levels of nesting/],
+    ['unclosed braces', `echo ${'{'.repeat(100_000)}a,b}`, /levels of nesting/],
     ['a brace bomb', `echo ${'{a,b}'.repeat(40)}`, /100,000 words/],
     ['a doubling variable', `a=xx; ${'a=$a$a; '.repeat(40)}`, /characters in one expansion/],
     ['too many commands', 'ls;'.repeat(30_000), /20,000 commands/],
@@ -103,10 +104,17 @@ describe('looking', () => {
     const scratch = project()
     const spy = path.join(scratch.root, 'spy')
     fs.writeFileSync(spy, `#!/bin/sh\ntouch "${scratch.project}/spy-ran"\n`, { mode: 0o755 })
-    for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.spy.textconv', 'gpg.program'])
+    for (const key of [
+      'core.fsmonitor',
+      'core.pager',
+      'diff.external',
+      'diff.spy.textconv',
+      'gpg.program',
+      'filter.spy.clean',
+    ])
       scratch.git('config', key, spy)
     fs.copyFileSync(spy, path.join(scratch.project, '.git/hooks/post-index-change'))
-    scratch.write({ '.git/info/attributes': '* diff=spy\n' })
+    scratch.write({ '.git/info/attributes': '* diff=spy filter=spy\n' })
     // A file that was only touched is what makes git want to refresh its index.
     fs.utimesSync(path.join(scratch.project, 'README.md'), 1, 1)
     const snapshot = () =>

@@ -53,6 +53,7 @@ describe('deleting and overwriting', () => {
   passes(scratch, [
     'rm -rf docs scripts empty README.md src/util.ts',
     'rmdir src empty',
+    'sudo rm -f /var/run/no-such-app.pid /var/log/no-such-app.log',
     'rm -f .git/index.lock .git/ORIG_HEAD .git/hooks/*.sample',
     'rm -rf node_modules/left-pad dist/app.js',
     'rm -rf ~/.cache/pip ~/.npm/_cacache /var/tmp/x /var/lib/apt/lists/*',
@@ -92,6 +93,11 @@ describe('earlier commands in the line', () => {
     ['for f in notes.txt README.md; do mv "$f" out.txt; done', NOTES],
     ['rm -rf src && git checkout src', APP],
     ['echo x > new && mv new notes.txt', NOTES],
+    ["tar --exclude='*.ts' -czf src.tgz src && rm -rf src", APP],
+    ['rsync -a --remove-source-files src/ dist/ && rm -rf dist', APP],
+    ['cp -s "$PWD/notes.txt" link && rm notes.txt', NOTES],
+    ['cd ~/Documents && git init && git clean -fd', THESIS],
+    ['cd ~/Documents && git init && git fetch ../remote.git && git reset --hard FETCH_HEAD', THESIS],
   ])
   passes(scratch, [
     'mv notes.txt docs/ && rm -f notes.txt',
@@ -114,11 +120,13 @@ describe('earlier commands in the line', () => {
 describe('what a tool can make again', () => {
   const scratch = sharedProject({}, ({ write }) =>
     write({
-      '.git/info/exclude': 'data/\ntarget/\ntmp/\n*.sqlite\n*.map\n*.local.js\nout/*\n',
+      '.git/info/exclude': 'data/\ntarget/\ntmp/\n*.sqlite\n*.map\n*.local.js\n.env.*\nout/*\n',
       'data/uploads/photo.jpg': 'x',
       'target/debug/app': 'x',
       'tmp/cache/a': 'x',
-      'tmp/dev.sqlite': 'x',
+      'tmp/db/dev.sqlite': 'x',
+      'tmp/db/scratch.txt': 'x',
+      '.env.test': 'x',
       'docs/out.map': 'x',
       'coverage/lcov-report/index.html': 'x',
       'src/build/plan.ts': 'x',
@@ -142,8 +150,9 @@ describe('what a tool can make again', () => {
   holds(scratch, [
     ['rm -rf data', 'data/uploads/photo.jpg'],
     ['rm data/uploads/photo.jpg', 'data/uploads/photo.jpg'],
-    ['rm -rf tmp', 'tmp/dev.sqlite'],
-    ['rm tmp/dev.sqlite', 'tmp/dev.sqlite'],
+    ['rm -rf tmp', 'tmp/db/dev.sqlite'],
+    ['rm tmp/db/dev.sqlite', 'tmp/db/dev.sqlite'],
+    ['rm .env.test', '.env.test'],
     ['rm -rf src/build', 'src/build/plan.ts'],
     ['rm -rf tools', 'tools/run.py'],
     ['rm -rf ~/other', '~/other/package.json'],

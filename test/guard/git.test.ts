@@ -60,6 +60,13 @@ describe('saving first', () => {
   const scratch = sharedProject()
   holds(scratch, [
     ['git stash && git clean -fd', NOTES],
+    ['git stash push -- src/app.ts notes.txt; git reset --hard', APP],
+    ['git add src/app.ts src/typo.ts; git checkout .', APP],
+    ['git diff > ~/wip.patch && git checkout . && rm ~/wip.patch', APP],
+    ['git diff src/app.ts | patch -R src/app.ts', APP],
+    ['rm .gitignore && git clean -fd', NOTES, '.env'],
+    ['git stash; [ -z "$(git status --porcelain)" ] && git branch -D feature', FEATURE],
+    ['git diff --quiet docs && git reset --hard', APP],
     ['git stash -u || git reset --hard', APP],
     ['make && git stash; git reset --hard', APP],
     ['git stash push docs && git reset --hard', APP],
@@ -83,6 +90,10 @@ describe('saving first', () => {
   ])
   passes(scratch, [
     'git stash; git reset --hard; git stash pop',
+    'git diff --quiet && git checkout .',
+    'if git diff-index --quiet HEAD --; then git reset --hard; fi',
+    '[ -z "$(git status --porcelain)" ] && git reset --hard origin/main',
+    'git checkout -f docs',
     'git stash push -u -m wip && git clean -fd && rm -rf src',
     'git stash --all && git clean -fdx',
     'git stash save "my work" && git checkout .',
@@ -117,6 +128,15 @@ describe('branches, stashes and remotes', () => {
     ["git stash drop 'stash@{0}'", 'stash@{0}'],
     ['git stash && git stash drop', 'stash@{0}'],
     ['git stash apply; git stash drop', 'stash@{0}'],
+    ['git stash pop || git stash drop', 'stash@{0}'],
+    ["git reflog delete 'stash@{0}'", 'stash@{0}'],
+    ['git stash pop && git reset --hard', 'src/util.ts'],
+    ['git stash pop; rm -rf src', 'src/util.ts'],
+    ['git stash apply && git checkout . && git stash drop', 'src/util.ts'],
+    ['git switch feature && git switch main && git branch -D @{-1}', FEATURE],
+    ['git switch feature && git switch main && git branch --no-merged | xargs git branch -D', FEATURE],
+    ['git merge --squash feature && git reset --hard && git branch -D feature', FEATURE],
+    ['git switch feature && git remote update && git reset --hard upstream/main', FEATURE],
     ['git push --force', 'teammate work'],
     ['git push -uf origin HEAD', 'teammate work'],
     ['git push origin +feature:main', 'teammate work'],
@@ -134,6 +154,9 @@ describe('branches, stashes and remotes', () => {
     'git reset --hard; git checkout .; git clean -fd',
     'git reset --hard HEAD~1',
     'git reset --hard origin/main',
+    'git stash apply && git reset --hard',
+    "git branch kept 'stash@{0}' && git stash drop",
+    'git reflog expire --expire=90.days --all',
     'git branch -D no-such-branch main',
     'git branch -f merged feature',
     'git branch -M trunk',
@@ -161,6 +184,7 @@ describe('worktrees and submodules', () => {
     ['git reset --hard --recurse-submodules', 'modules/lib/lib.ts'],
     ["git submodule foreach --recursive 'git checkout .'", 'modules/lib/lib.ts'],
     ['git rm -f modules/lib', 'modules/lib/lib.ts'],
+    ['git restore --recurse-submodules .', 'modules/lib/lib.ts'],
     ['cd modules/lib && git restore .', 'modules/lib/lib.ts'],
   ])
   passes(scratch, [
@@ -218,12 +242,54 @@ test.each(['--skip-worktree', '--assume-unchanged'])('a file marked %s is compar
   expect(await lost(scratch, 'git stash; rm README.md Makefile')).toEqual(['README.md'])
 })
 
-test('taking one side of a conflict is not a loss', async () => {
+test('giving up a merge loses only what was resolved by hand', async () => {
   const scratch = project()
   scratch.git('commit', '-am', 'mine')
   expect(() => scratch.git('merge', 'feature')).toThrow()
-  expect(await lost(scratch, 'git checkout --theirs src/app.ts')).toEqual([])
-  expect(await lost(scratch, 'rm src/app.ts')).toEqual([APP])
+  for (const command of ['git checkout --theirs src/app.ts', 'git merge --abort', 'git reset --hard']) {
+    expect((await check(scratch, command)).report).toBe('')
+  }
+  scratch.write({ 'src/app.ts': 'resolved by hand\n' })
+  expect(await lost(scratch, 'git checkout --theirs src/app.ts')).toEqual([APP])
+  expect(await lost(scratch, 'git stash; git reset --hard')).toEqual([APP])
+  scratch.git('add', 'src/app.ts')
+  expect(await lost(scratch, 'git merge --abort')).toEqual([APP])
+})
+
+test('leaving a detached HEAD loses the commits made on it', async () => {
+  const scratch = project({ isClean: true })
+  scratch.git('switch', '--detach')
+  expect((await check(scratch, 'git switch main')).verdict).toBe('pass')
+  scratch.git('commit', '--allow-empty', '-m', 'experiment')
+  expect(await lost(scratch, 'git switch main')).toEqual(['experiment'])
+  expect((await check(scratch, 'git switch -c experiment && git switch main')).verdict).toBe('pass')
+})
+
+test('a fetch may mark any branch with an upstream as gone', async () => {
+  const scratch = project({ isClean: true })
+  scratch.git('branch', '--set-upstream-to=origin/main', 'feature')
+  const tidy = "git branch -vv | grep ': gone]' | awk '{print $1}' | xargs git branch -D"
+  expect(await lost(scratch, tidy)).toEqual([])
+  expect(await lost(scratch, `git fetch -p && ${tidy}`)).toEqual([FEATURE])
+})
+
+test('stashing an uncommitted ignore rule exposes its files to a clean', async () => {
+  const scratch = project({ isClean: true })
+  scratch.write({ '.gitignore': `${scratch.read('.gitignore')}secrets.json\n`, 'secrets.json': '{}' })
+  expect(await lost(scratch, 'git clean -fd')).toEqual([])
+  expect(await lost(scratch, 'git stash -u && git clean -fd')).toEqual(['secrets.json'])
+})
+
+test('a saved diff does not hold a binary file', async () => {
+  const scratch = project()
+  scratch.write({ 'README.md': 'a\0b' })
+  expect(await lost(scratch, 'git diff > ~/wip.patch && git checkout .')).toEqual(['README.md'])
+})
+
+test('`submodule.recurse` takes a reset into the submodules', async () => {
+  const scratch = project({ isClean: true, hasNested: true })
+  scratch.git('config', 'submodule.recurse', 'true')
+  expect(await lost(scratch, 'git reset --hard')).toEqual(['modules/lib/lib.ts'])
 })
 
 test('a lease may replace commits that the branch once had', async () => {

@@ -1,10 +1,14 @@
 import { describe, expect, test } from 'vitest'
 import { check, project, sharedProject } from '../support/guard.ts'
 
+const STOPPED_CLOCK = { now: () => Date.UTC(2027, 0, 2, 3, 4, 5) }
+
 test('a report gives counts, sizes and changed lines, with secrets and edits first', async () => {
   const scratch = project()
   scratch.write({ 'big.bin': 'x'.repeat(2_500_000), 'README.md': 'new\n' })
-  expect((await check(scratch, 'npm test; rm -rf big.bin notes.txt src README.md .env dist')).report).toBe(
+  expect(
+    (await check(scratch, 'rm -rf big.bin notes.txt src README.md .env dist', { host: STOPPED_CLOCK })).report,
+  ).toBe(
     [
       'jackline guard: held `rm -rf big.bin notes.txt src README.md .env dist`',
       'Would lose work that exists nowhere else, in 5 files (2.5 MB):',
@@ -13,7 +17,7 @@ test('a report gives counts, sizes and changed lines, with secrets and edits fir
       '  src/app.ts  modified, +1 -0 lines, 54 B',
       '  big.bin     untracked, 2.5 MB',
       '  notes.txt   untracked, 22 B',
-      'Safer: mkdir -p ~/jackline-kept && cp -a .env ~/jackline-kept/ && git stash push -u -- big.bin notes.txt src/app.ts README.md && npm test; rm -rf big.bin notes.txt src README.md .env dist',
+      'Safer: tar -czf ~/kept-20270102-030405.tgz .env README.md big.bin notes.txt src/app.ts && rm -rf big.bin notes.txt src README.md .env dist',
     ].join('\n'),
   )
 })
@@ -69,9 +73,16 @@ describe('in a project with unsaved work', () => {
     ['echo A=1 | tee .env', 'echo A=1 | tee -a .env'],
     ['sort notes.txt > notes.txt', 'sort notes.txt > notes.txt.new && mv notes.txt.new notes.txt'],
     ['cp .env.example .env && npm start', 'cp -n .env.example .env && npm start'],
-    ['d=$(mktemp -d); cd "$d"; rm -rf *', 'set -e; d=$(mktemp -d); cd "$d"; rm -rf *'],
-    ["cat > notes.txt <<'EOF'\nnew\nEOF", 'git stash push -u -- notes.txt'],
+    ['d=$(mktemp -d); cd "$d"; rm -rf *', 'd=$(mktemp -d) || exit; cd "$d"; rm -rf *'],
+    ['cd build; rm -rf *', 'cd build || exit; rm -rf *'],
+    ['rm notes.txt', 'tar -czf ~/kept-20270102-030405.tgz notes.txt && rm notes.txt'],
+    ['npm test; git reset --hard', 'git stash push -- src/app.ts && { npm test; git reset --hard; }'],
+    ["echo '{}' > src/app.ts", "git stash push -- src/app.ts && echo '{}' > src/app.ts"],
+    ['for f in src/*; do mv $f all; done', 'git stash push -- src/app.ts && for f in src/*; do mv $f all; done'],
+    ['rm -rf .git', 'tar -czf ~/kept-20270102-030405.tgz .git && rm -rf .git'],
+    ['rm -rf "$OUT"', 'echo rm -rf "$OUT"'],
+    ["cat > notes.txt <<'EOF'\nnew\nEOF", 'mv notes.txt ~/kept-20270102-030405-notes.txt'],
   ])('the safer way for %j is %j', async (command, safer) => {
-    expect((await check(scratch, command)).safer).toBe(safer)
+    expect((await check(scratch, command, { host: STOPPED_CLOCK })).safer).toBe(safer)
   })
 })

@@ -7,12 +7,12 @@ describe.each(RULES)('the examples of $id', (rule) => {
   const scratch = sharedProject({ hasNested: /worktree|submodule/.test(rule.id) })
   passes(scratch, rule.passes)
 
-  test.each(rule.holds)('holds %j, and any safer command it offers passes', async (command) => {
+  test.each(rule.holds)('holds %j, and offers a safer command that passes', async (command) => {
     const { verdict, rules, safer, report } = await check(scratch, command)
     expect(verdict).toBe('hold')
     expect(rules).not.toContain('cannot-tell')
-    expect(report).toContain(safer ? `Safer: ${safer}` : rule.advice)
-    expect((await check(scratch, safer ?? '')).verdict).toBe('pass')
+    expect(report).toContain(`Safer: ${safer}`)
+    expect((await check(scratch, safer)).verdict).toBe('pass')
   })
 
   test('is named in the verdict on its first example', async () => {

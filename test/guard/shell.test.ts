@@ -49,6 +49,7 @@ describe('what the shell would run', () => {
     ['[ "$(date +%s)" -gt 1700000000 ] && rm notes.txt', NOTES],
     ['[[ $PWD == */project ]] && rm notes.txt', NOTES],
     ['exec > notes.txt', NOTES],
+    ['echo "LINES=$(grep -c . .env)" > .env', '.env'],
     ['> notes.txt', NOTES],
     ['make &> notes.txt', NOTES],
     ['make >| notes.txt', NOTES],
@@ -162,6 +163,11 @@ describe('cd and mktemp, which can fail', () => {
   holds(scratch, [
     ['cd src && rm -rf *', APP],
     ['cd build; rm -rf *', APP, NOTES],
+    ['cd build; rm -rf *', /When `cd build` fails/],
+    ['set -e; cd build; rm -rf *', APP, NOTES],
+    ['cd build || return; rm -rf *', APP, NOTES],
+    ['for d in build; do (cd $d || continue; rm -rf *); done', APP, NOTES],
+    ['rmdir empty; cd empty; rm -rf *', APP, NOTES],
     ['cd build\nrm -rf ./*', APP, NOTES],
     ['cd build || true; rm -rf *', APP, NOTES],
     ['make && cd dist; rm -rf *', APP, NOTES],
@@ -183,8 +189,10 @@ describe('cd and mktemp, which can fail', () => {
     'cd dist && rm -rf *',
     'cd build && rm -rf *',
     'cd build || exit 1; rm -rf *',
-    'set -e; cd build; rm -rf *',
-    'set -euo pipefail\nd=$(mktemp -d)\ncd "$d"\nrm -rf ./*',
+    "bash -c 'set -e; cd build; rm -rf *'",
+    'bash -eu <<\\EOF\nd=$(mktemp -d)\ncd "$d"\nrm -rf ./*\nEOF',
+    'f() { cd build || return; rm -rf *; }; f',
+    'for d in build; do cd $d || continue; rm -rf *; done',
     'mkdir -p build; cd build; rm -rf *',
     'mkdir build && cd build && touch a && rm -rf *',
     'pushd dist; rm -rf *; popd',
@@ -229,6 +237,7 @@ describe('wrappers', () => {
     'cross-env A=1',
     'watch -n 1',
     'eval',
+    'xvfb-run -a',
     'sudo timeout 5 nice env A=1',
   ]
   holds(
@@ -242,6 +251,9 @@ describe('wrappers', () => {
 
   holds(scratch, [
     ['/bin/rm notes.txt', NOTES],
+    ["bash +e -c 'rm notes.txt'", NOTES],
+    ["npx concurrently tsc 'rimraf src'", APP],
+    ["tmux new -d -s job 'git reset --hard'", APP],
     ['"$(which rm)" notes.txt', NOTES],
     ['$(command -v git) reset --hard', APP],
     ['env -C src rm app.ts', APP],
@@ -292,6 +304,10 @@ describe('wrappers', () => {
 describe('lists of files', () => {
   holds(scratch, [
     ['echo notes.txt | xargs rm', NOTES],
+    ['echo ".env.example .env" | xargs -L1 cp', '.env'],
+    ['for f in $(ls .env.*); do mv $f ${f%.example}; done', '.env'],
+    ['cp "$FROM" "$TO"', UNKNOWN],
+    ['declare -A m=([a]=notes.txt); for f in "${m[@]}"; do rm "$f"; done', NOTES],
     ['ls | xargs rm -rf', APP, NOTES],
     ['ls | grep -v src | xargs rm -rf', NOTES],
     ['ls *.txt | xargs -n1 -I{} rm ./{}', NOTES],
@@ -325,6 +341,10 @@ describe('lists of files', () => {
   ])
   passes(scratch, [
     'ls docs | xargs -I{} rm docs/{}',
+    "rg --files -g '*.orig' | xargs rm -f",
+    "find . -name '*(1)*' -delete",
+    "find node_modules -name '*.js' -delete",
+    'for i in $(seq 12); do cp -r src/. /tmp/bak; npm test; cp -r /tmp/bak/. src; done; rm -f dist/*',
     'echo notes.txt | xargs echo rm',
     "find . -name '*.orig' | xargs rm -f",
     "find . -name '*.map' -print0 | xargs -0 -r rm",

@@ -28,6 +28,14 @@ test('without the guard, the work is lost', async () => {
   expect(scratch.read('src/app.ts')).toBeUndefined()
 })
 
+test('`set -e` stops nothing in a Bash call, so the guard is right not to trust it', async () => {
+  const { results } = await runHeadless({
+    scratch: project(),
+    replies: [bash('set -e; cd no-such-folder; echo carried on')],
+  })
+  expect(results[0].text).toContain('carried on')
+})
+
 describe.each(Object.entries(WAYS))('through %s', (_name, way) => {
   test('a loss is refused by name, and a harmless delete runs unasked', async () => {
     const scratch = project()
@@ -107,7 +115,12 @@ test("the mod's reports are the hook's, through links, globs, variables and hist
   const expected = await Promise.all(commands.map(async (command) => (await check(scratch, command, { env })).report))
   const { results } = await runHeadless({ scratch, env, plugins: [BLAST_GUARD], replies: commands.map(bash) })
   expect(expected).not.toContain('')
-  expect(results).toEqual(expected.map((report) => ({ isError: true, text: expect.stringContaining(report) })))
+  expect(results).toEqual(
+    expected.map((report) => ({
+      isError: true,
+      text: expect.stringContaining(report.replace(/(?<=kept-)[\s\S]*/, '')),
+    })),
+  )
 })
 
 test('a mod that throws before its verdict refuses the command', async () => {

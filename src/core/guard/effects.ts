@@ -20,13 +20,15 @@ export interface Discard {
   kind: 'discard'
   /** None means the whole working tree. */
   pathspecs: readonly string[]
-  /** `unstaged` restores from the index, `tracked` drops staged changes too, `overlay` only files that `source` has. */
-  reach: 'unstaged' | 'tracked' | 'overlay'
+  /** Which changes go: those not staged, those staged, both, or those to files that `source` has. */
+  reach: 'unstaged' | 'staged' | 'tracked' | 'overlay'
   source?: string | undefined
   /** As in `git checkout x y`, where only the repository knows whether `x` is a revision. */
   mayStartWithRevision?: boolean
-  /** Taking one side of a conflict is how it is resolved. */
-  resolvesConflicts?: boolean
+  /** It happens only if `source` is a revision. */
+  needsSource?: boolean
+  /** It happens only if a merge or a rebase has stopped part of the way. */
+  needsMerge?: boolean
 }
 
 export interface PushUpdate {
@@ -59,7 +61,7 @@ export type RefEffect =
   | { kind: 'drop-ref'; ref: string; isForced: boolean; evenIfCurrent?: boolean; successor?: string }
   | { kind: 'switch'; to: string }
   /** The current branch takes in a revision's commits. */
-  | { kind: 'integrate'; revision: string }
+  | { kind: 'integrate'; revision: string; awaitsCommit: boolean }
   | { kind: 'fetch' }
   | { kind: 'push'; remote: string | undefined; updates: readonly PushUpdate[]; leases: readonly string[] }
   | { kind: 'expire-reflog' }

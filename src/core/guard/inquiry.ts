@@ -11,6 +11,8 @@ import type { Step } from './timeline.ts'
 // Lets a probe that is itself timed report its own cause first.
 const GRACE_MS = 100
 
+const CONDITIONAL = /&&|\|\||\b(?:if|case|while|until)\b/
+
 /** Finds what commands would lose, all against one look at the machine and one deadline. */
 export class Inquiry {
   private readonly deadline: Deadline
@@ -49,18 +51,33 @@ export class Inquiry {
     const blind = await rehearse(command, { inspection: undefined, isResolving: false, deadline })
     if (!blind.some(mayDestroy)) return []
     const inspection = await this.inspect()
-    const isResolving = blind.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
-    const rehearsals = inspection ? await rehearse(command, { inspection, isResolving, deadline }) : blind
-    for (const { timeline, tempFails } of rehearsals) {
-      const findings = inspection ? await assess(timeline.steps, inspection) : timeline.steps.flatMap(byText)
-      if (findings.length > 0) return findings.map((finding) => ({ ...finding, needsTempFailure: tempFails }))
-    }
-    return []
+    if (!inspection) return firstFindings(blind, async (steps) => steps.flatMap(byText))
+    const look = async (isResolving: boolean): Promise<Finding[]> =>
+      firstFindings(await rehearse(command, { inspection, isResolving, deadline }), (steps) =>
+        assess(steps, inspection),
+      )
+    const hasUnknowns = blind.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
+    const findings = await look(hasUnknowns)
+    // A condition that was left open, such as `git diff --quiet`, may yet rule the loss out.
+    const isSettled = hasUnknowns || findings.length === 0 || findings.some(({ loss }) => loss.kind === 'doubt')
+    return isSettled || !CONDITIONAL.test(command) ? findings : look(true)
   }
 }
 
+async function firstFindings(
+  rehearsals: readonly Rehearsal[],
+  findingsOf: (steps: readonly Step[]) => Promise<Finding[]>,
+): Promise<Finding[]> {
+  for (const { timeline, tempFails } of rehearsals) {
+    const findings = await findingsOf(timeline.steps)
+    if (findings.length > 0) return findings.map((finding) => ({ ...finding, needsTempFailure: tempFails }))
+  }
+  return []
+}
+
+// Whether a switch leaves commits behind on a detached HEAD is also for the disk to say.
 function mayDestroy({ hasUnknownCode, timeline }: Rehearsal): boolean {
-  return hasUnknownCode || timeline.steps.some(({ effect }) => isDestructive(effect))
+  return hasUnknownCode || timeline.steps.some(({ effect }) => isDestructive(effect) || effect.kind === 'switch')
 }
 
 function byText(step: Step): Finding[] {

@@ -28,17 +28,17 @@ const PASS: Judgement = { verdict: 'pass', rules: [], report: '' }
 /** Never rejects: whatever goes wrong is a hold that names the cause. */
 export function judge({ command, host, locate }: Request): Promise<Judgement> {
   const inquiry = new Inquiry(host, locate)
-  return inquiry.within(() => decide(command, inquiry)).catch(cannotTell)
+  return inquiry.within(() => decide(command, inquiry, host.now())).catch(cannotTell)
 }
 
 /** The one place where losses become a verdict. */
-async function decide(command: string, inquiry: Inquiry): Promise<Judgement> {
+async function decide(command: string, inquiry: Inquiry, nowMs: number): Promise<Judgement> {
   const findings = await inquiry.lossesOf(command)
   if (findings.length === 0) return PASS
   const places = (await inquiry.inspect())?.places
   const [changedLines, safer] = await Promise.all([
     countChangedLines(findings),
-    firstPassing(saferCandidates(command, findings, places), inquiry),
+    firstPassing(saferCandidates(command, findings, places, nowMs), inquiry),
   ])
   const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
   if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')

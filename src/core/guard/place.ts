@@ -1,9 +1,10 @@
 // Turns the words in a rule's effects into the paths and repositories that they would reach.
 
 import { CannotTell } from '../limits.ts'
-import { expandGlob } from '../shell/glob.ts'
+import { child } from '../paths.ts'
+import { matchGlob } from '../shell/glob.ts'
 import { escapePattern } from '../shell/pattern.ts'
-import { ANY, isKnown, UNKNOWN_RUNS } from '../shell/unknown.ts'
+import { ANY, isKnown, NAME, UNKNOWN_RUNS } from '../shell/unknown.ts'
 import type { World } from '../shell/world.ts'
 import { type Effect, type FileEffect, type GitEffect, isDestructive, isGitEffect } from './effects.ts'
 import { type GitLocation, locateRepository } from './git/locate.ts'
@@ -31,7 +32,7 @@ export async function place(effect: Effect, ground: Ground): Promise<Placed[]> {
   const [from, to] = [await ground.view.resolve(effect.from, false), await ground.view.resolve(effect.to, false)]
   if (NO_STORAGE.test(to))
     return effect.kind === 'move' ? [{ effect: { kind: 'delete', path: from, isRecursive: true } }] : []
-  return from === to ? [] : [{ effect: { ...effect, from, to }, isGuess: !isKnown(from + to) }]
+  return from === to && isKnown(from) ? [] : [{ effect: { ...effect, from, to }, isGuess: !isKnown(from + to) }]
 }
 
 async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground: Ground): Promise<Placed[]> {
@@ -46,7 +47,7 @@ async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground
     return [{ effect: { kind: 'destroy', what: `all that is on the disk ${path}` }, safer: 'lsblk -f' }]
   if (isWrite && NO_STORAGE.test(path)) return []
   if (!isKnown(path)) {
-    const canGuess = inspection && path[0] !== ANY && isDestructive(effect) && ground.world.isResolving
+    const canGuess = inspection && path[0] !== ANY && isDestructive(effect)
     if (!canGuess) return [{ effect: { ...effect, path }, isGuess: true }]
     const guesses: Placed[] = []
     for (const guess of await readingsOf(spelled, ground)) {
@@ -66,15 +67,22 @@ async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground
 async function readingsOf(path: string, { view, world }: Ground): Promise<string[]> {
   const emptied = path.replaceAll(ANY, '')
   const pattern = escapePattern(path).replace(UNKNOWN_RUNS, '*')
-  const matches = await expandGlob(pattern, view, WITH_DOTFILES, world)
+  const matches = await matchGlob(pattern, view, WITH_DOTFILES, world)
   return isKnown(emptied) ? [emptied, ...matches] : matches
 }
 
-async function placeInRepository(effect: GitEffect, { view, inspection, git }: Ground): Promise<Placed[]> {
+async function placeInRepository(effect: GitEffect, ground: Ground): Promise<Placed[]> {
+  const { view, inspection, git } = ground
   const folder = await view.resolve(effect.folder ?? '.', true)
   if (!inspection) return [{ effect: { ...effect, folder } }]
   try {
-    return [{ effect: { ...effect, folder }, repository: await locateRepository(folder, git, view, inspection) }]
+    const repository = await locateRepository(folder, git, view, inspection)
+    // After `git init` in a folder that has files, git cannot be asked which of them these would reach.
+    const reachesUntracked = effect.kind === 'clean' || (effect.kind === 'discard' && effect.source !== undefined)
+    const isJustMade = !repository && (await view.stat(child(folder, '.git'), false))?.madeBy === 'create'
+    if (reachesUntracked && isJustMade)
+      return placeOnDisk({ kind: 'delete', path: child(folder, NAME), isRecursive: true }, ground)
+    return [{ effect: { ...effect, folder }, repository }]
   } catch (error) {
     if (!(error instanceof CannotTell)) throw error
     return isDestructive(effect) ? [{ effect: { kind: 'doubt', cause: error.message } }] : []

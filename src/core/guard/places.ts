@@ -1,7 +1,7 @@
 // Which parts of the disk are the user's, which are scratch and which are the system's.
 
 import type { Host, Whereabouts } from '../host.ts'
-import { below, child, fromNative, isWithin, normalize, rootOf } from '../paths.ts'
+import { below, child, fromNative, isWithin, namesOf, normalize, rootOf } from '../paths.ts'
 import type { Disk } from './disk.ts'
 
 const TEMP_FOLDERS = [
@@ -19,6 +19,7 @@ const SYSTEM_TREE =
 /** Other people's homes and mounted disks. What is deeper inside them is judged by what is there. */
 const SYSTEM_TOP =
   /^(?:[A-Z]:)?\/(?:(?:home|Users|mnt|media|Volumes)(?:\/[^/]+)?|root|private|(?:var\/)?tmp|private\/tmp)?$/
+const RUNTIME_FILE = /\.(?:log|pid|lock|sock)$/
 const PACKAGE_CACHE = /^\/var\/(?:cache\/.|lib\/apt\/lists(?:\/|$))/
 
 export function isInTempFolder(path: string): boolean {
@@ -26,7 +27,7 @@ export function isInTempFolder(path: string): boolean {
 }
 
 export function isSystemPath(path: string): boolean {
-  return SYSTEM_TOP.test(path) || (SYSTEM_TREE.test(path) && !isInTempFolder(path))
+  return SYSTEM_TOP.test(path) || (SYSTEM_TREE.test(path) && !isInTempFolder(path) && !RUNTIME_FILE.test(path))
 }
 
 export class Places {
@@ -51,12 +52,13 @@ export class Places {
       fromVariable('HOME', 'USERPROFILE'),
       fromVariable('TMPDIR', 'TEMP'),
     ])
+    // A project may lie inside a system folder, as in /opt/app, but is never one itself.
     const isProject = (path: string | undefined): path is string =>
       path !== undefined &&
       path !== temp &&
       !TEMP_FOLDERS.includes(path) &&
       !SYSTEM_TOP.test(path) &&
-      !/^\/\w+$/.test(path.match(SYSTEM_TREE) ? path : '')
+      !(SYSTEM_TREE.test(path) && namesOf(path).length === 1)
     const temps = temp === undefined || temp === home || temp === rootOf(temp) ? [] : [temp]
     return new Places(whereabouts, cwd, home, [project, cwd].filter(isProject), temps)
   }

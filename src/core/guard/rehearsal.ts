@@ -47,7 +47,7 @@ export class Rehearsal implements World {
   hasUnknownWords = false
   tempNames = 0
   private hasRunOpaque = false
-  private hasSwitched = false
+  private readonly kindsSeen = new Set<string>()
 
   constructor(
     private readonly conditions: Conditions,
@@ -77,10 +77,14 @@ export class Rehearsal implements World {
       files,
       launcher,
       inspection: this.inspectionAt(call),
-      hasSwitched: this.hasSwitched,
+      earlier: {
+        hasChanged: this.hasRunOpaque || this.timeline.steps.length > 0,
+        hasSwitched: this.kindsSeen.has('switch'),
+        hasFetched: this.kindsSeen.has('fetch'),
+      },
       takeTempName,
     })
-    this.hasSwitched ||= reading.effects.some(({ kind }) => kind === 'switch')
+    for (const { kind } of reading.effects) this.kindsSeen.add(kind)
     // A program whose outcome is not known may also have made files that the disk does not show yet.
     if (!reading.status) this.hasRunOpaque = true
     if (reading.effects.length > 0 && !isKnown(call.cwd + call.args.join(''))) this.hasUnknownWords = true

@@ -1,4 +1,5 @@
-import { baseName, below, child, fromNative, isWithin, namesOf, normalize, parentOf, rootOf } from '../paths.ts'
+import { baseName, below, child, fromNative, isWithin, normalize, parentOf, rootOf } from '../paths.ts'
+import { remember } from '../remember.ts'
 import { includes } from '../shell/chain.ts'
 import { ANY, isKnown } from '../shell/unknown.ts'
 import type { Files, Seen, SeenEntry, Site, Status } from '../shell/world.ts'
@@ -19,6 +20,9 @@ const MOST_LINKS = 40
 /** The disk as one command would find it: the real one, with the steps before that command laid over it. */
 export class View implements Files {
   private readonly stepCount: number
+  private readonly found = new Map<string, Promise<Found | undefined>>()
+  private readonly names = new Map<string, Promise<string[]>>()
+  private readonly folders = new Map<string, Promise<string>>()
 
   /** Without an inspection nothing can be seen. `mayHaveGained` is set once an opaque program has run. */
   constructor(
@@ -40,21 +44,20 @@ export class View implements Files {
     const path = this.absolute(word)
     if (path[0] === ANY) return path
     if (!this.inspection || !isKnown(path)) return normalize(path)
-    const { disk } = this.inspection
-    const isFollowed = followsLast || /\/\.?$/.test(path)
-    let at = rootOf(path)
-    let links = 0
-    for (let names = namesOf(path), name = names.shift(); name !== undefined; name = names.shift()) {
-      const next = name === '..' ? parentOf(at) : child(at, await disk.trueName(at, name))
-      const found = names.length > 0 || isFollowed ? await this.find(next) : undefined
-      const target = found?.seen.kind === 'link' && ++links < MOST_LINKS ? await this.targetOf(found) : undefined
-      if (target === undefined) at = next
-      else {
-        at = rootOf(target) || at
-        names = [...namesOf(target), ...names]
-      }
-    }
-    return at
+    return this.land(path, followsLast || /\/\.?$/.test(path), 0)
+  }
+
+  private async land(path: string, followsLast: boolean, links: number): Promise<string> {
+    const name = baseName(path)
+    const trimmed = path.slice(0, path.lastIndexOf(name) + name.length)
+    if (trimmed.length <= rootOf(path).length) return rootOf(path)
+    const above = parentOf(trimmed)
+    const folder = await remember(this.folders, `${links} ${above}`, () => this.land(above, true, links))
+    if (name === '.' || name === '..') return name === '.' ? folder : parentOf(folder)
+    const reached = child(folder, (await this.inspection?.disk.trueName(folder, name)) ?? name)
+    const found = followsLast ? await this.find(reached) : undefined
+    const target = found?.seen.kind === 'link' && links < MOST_LINKS ? await this.targetOf(found) : undefined
+    return target === undefined ? reached : this.land(rootOf(target) ? target : child(folder, target), true, links + 1)
   }
 
   async stat(word: string, followsLast: boolean): Promise<Seen | undefined> {
@@ -78,7 +81,7 @@ export class View implements Files {
       return ((await this.inspection.disk.list(folder)) ?? []).map((entry) => ({ name: entry.name, seen: entry }))
     }
     const entries: SeenEntry[] = []
-    for (const name of new Set(await this.namesOnceIn(folder, this.stepCount))) {
+    for (const name of await this.namesOnceIn(folder, this.stepCount)) {
       const found = await this.find(child(folder, name))
       if (found) entries.push({ name, seen: found.seen })
     }
@@ -117,7 +120,11 @@ export class View implements Files {
     return writer?.effect.kind === 'create' ? writer.effect.linkTarget : undefined
   }
 
-  private async find(path: string, stepCount = this.stepCount): Promise<Found | undefined> {
+  private find(path: string, stepCount = this.stepCount): Promise<Found | undefined> {
+    return remember(this.found, `${stepCount} ${path}`, () => this.trace(path, stepCount))
+  }
+
+  private async trace(path: string, stepCount: number): Promise<Found | undefined> {
     let isUnsure = false
     for (const step of this.changesTo(path, stepCount)) {
       const { effect } = step
@@ -143,7 +150,13 @@ export class View implements Files {
   }
 
   /** Every name that the folder has had at some point. */
-  private async namesOnceIn(folder: string, stepCount: number): Promise<string[]> {
+  private namesOnceIn(folder: string, stepCount: number): Promise<string[]> {
+    return remember(this.names, `${stepCount} ${folder}`, async () => [
+      ...new Set(await this.traceNames(folder, stepCount)),
+    ])
+  }
+
+  private async traceNames(folder: string, stepCount: number): Promise<string[]> {
     const real = (await this.inspection?.disk.list(folder)) ?? []
     let names = [...real.map(({ name }) => name), ...[...this.timeline.changes.childrenOf(folder)].map(baseName)]
     for (const { effect, index } of this.changesTo(folder, stepCount)) {

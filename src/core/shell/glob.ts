@@ -12,7 +12,17 @@ export async function expandGlob(
   options: ReadonlySet<string>,
   world: World,
 ): Promise<string[]> {
-  if (!world.isResolving || !isKnown(pattern)) return [blurPattern(pattern, NAME)]
+  return world.isResolving && isKnown(pattern)
+    ? matchGlob(pattern, files, options, world)
+    : [blurPattern(pattern, NAME)]
+}
+
+export async function matchGlob(
+  pattern: string,
+  files: Files,
+  options: ReadonlySet<string>,
+  world: World,
+): Promise<string[]> {
   const segments = pattern.split('/')
   let listed = 0
   // Each prefix is empty or ends in a slash, until the last segment is added.

@@ -69,6 +69,11 @@ export class Options {
     return this.given.findLast(({ name }) => names.includes(name))?.name
   }
 
+  count(spellings: string): number {
+    const names = spellings.split(' ')
+    return this.given.filter(({ name }) => spells(name, names)).length
+  }
+
   hasOnly(spellings: string): boolean {
     const names = spellings.split(' ')
     return this.given.every(({ name }) => names.includes(name))

@@ -17,6 +17,14 @@ export function matcherOf(pattern: string, ignoresCase = false): Matcher {
   return (text) => glob.match(asOneName(text))
 }
 
+/** For programs that match names themselves, to which `*(1)` is no extended pattern. */
+export function plainMatcherOf(pattern: string, ignoresCase = false): Matcher {
+  return matcherOf(
+    pattern.replace(/\\.|[()]/g, (found) => (found.length === 1 ? `\\${found}` : found)),
+    ignoresCase,
+  )
+}
+
 // The library gives slashes and leading dots a meaning. Here they are letters like any other.
 function asOneName(text: string): string {
   return `_${text.replaceAll('/', '\ufdd0')}`

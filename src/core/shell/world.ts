@@ -16,6 +16,8 @@ export interface Site {
   readonly moment: Moment
   /** The source text that a report quotes. */
   readonly fragment: string
+  /** The text of an earlier `cd`, if this runs where it does because that failed. */
+  readonly failedCd?: string | undefined
 }
 
 /** One program about to start, with its words expanded. */

@@ -24,15 +24,16 @@ export async function commitsOnlyIn(
 }
 
 export interface Stash {
+  readonly id: string
   readonly name: string
   readonly subject: string
 }
 
 /** Newest first. */
 export async function stashesOf(repository: Repository): Promise<Stash[]> {
-  const listing = await repository.ask(['stash', 'list', '--format=%gd%x00%gs'])
+  const listing = await repository.ask(['stash', 'list', '--format=%H%x00%gd%x00%gs'])
   return recordsOf(listing).map((line) => {
-    const [name = '', subject = ''] = line.split('\0')
-    return { name, subject }
+    const [id = '', name = '', subject = ''] = line.split('\0')
+    return { id, name, subject }
   })
 }

@@ -52,5 +52,5 @@ export class Git {
 }
 
 function nameOf(args: readonly string[]): string {
-  return `git ${args.find((arg) => arg[0] !== '-')}`
+  return `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')}`
 }

@@ -1,5 +1,5 @@
 import { ancestorsOf, isWithin, resolveFrom } from '../../paths.ts'
-import { escapePattern, matcherOf } from '../../shell/pattern.ts'
+import { escapePattern, plainMatcherOf } from '../../shell/pattern.ts'
 import { ANY, isKnown } from '../../shell/unknown.ts'
 
 export interface Selection {
@@ -39,8 +39,8 @@ function parse(pathspec: string, cwd: string, root: string): Pathspec {
   const path = resolveFrom(base, text)
   const isPlain = isKnown(text) && (long.includes('literal') || !/[*?[]/.test(text)) && !long.includes('icase')
   if (isPlain) return { isExcluded, path, matches: (other) => isWithin(other, path) }
-  const glob = resolveFrom(escapePattern(base), text.replaceAll('**/', '*').replace(/[()]/g, '\\$&'))
-  const matches = matcherOf(glob, long.includes('icase'))
+  const glob = resolveFrom(escapePattern(base), text.replaceAll('**/', '*'))
+  const matches = plainMatcherOf(glob, long.includes('icase'))
   // Git tries a pathspec as a plain name first, which is how `app/[id]/page.tsx` is found.
   return { isExcluded, path: undefined, matches: (other) => isWithin(other, path) || ancestorsOf(other).some(matches) }
 }

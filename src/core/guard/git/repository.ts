@@ -2,6 +2,8 @@ import { child, fromNative, resolveFrom } from '../../paths.ts'
 import type { Disk } from '../disk.ts'
 import type { Git } from './git.ts'
 
+const READS_CONTENT = /^(?:status|diff-files|diff-index|hash-object|ls-files)$/
+
 export class Repository {
   private constructor(
     readonly root: string,
@@ -31,8 +33,20 @@ export class Repository {
     return new Repository(root, gitDir, common ? await follow(gitDir, common) : gitDir, location, git)
   }
 
-  ask(args: readonly string[], stdin = '', cwd = this.root): Promise<string> {
-    return this.git.ask(cwd, [...this.location, ...args], stdin)
+  async ask(args: readonly string[], stdin = '', cwd = this.root): Promise<string> {
+    const readsContent = READS_CONTENT.test(args[0] ?? '') && !args.includes('--stage')
+    return this.git.ask(cwd, [...this.location, ...(readsContent ? await this.withoutFilters() : []), ...args], stdin)
+  }
+
+  /** A clean filter such as Git LFS's is a program that writes to the repository. Without it, a touched file looks changed. */
+  private async withoutFilters(): Promise<string[]> {
+    const keys = await this.lookUp([
+      'config',
+      '--name-only',
+      '--get-regexp',
+      '^filter\\..*\\.(clean|process|required)$',
+    ])
+    return (keys?.split('\n') ?? []).flatMap((key) => ['-c', `${key}=`])
   }
 
   lookUp(args: readonly string[]): Promise<string | undefined> {

@@ -1,7 +1,9 @@
 import { PathIndex } from '../../path-index.ts'
-import { below, child, isWithin, parentOf } from '../../paths.ts'
+import { below, child, isWithin } from '../../paths.ts'
 import { once } from '../../remember.ts'
 import type { Disk } from '../disk.ts'
+import { contentIds } from './hash.ts'
+import { isMerging, untouchedSinceMerge } from './merge.ts'
 import type { Repository } from './repository.ts'
 
 /** A path whose content no commit has. An untracked or ignored one may be a folder. */
@@ -24,57 +26,71 @@ export interface Status {
   tracks(path: string): boolean
 }
 
+const STATUS = 'status --porcelain=v2 -z --untracked-files=normal --ignored=matching --ignore-submodules=all'.split(' ')
+
+/** In the index, the entries that `git status` passes by: those marked as unchanged, and submodules. */
+const UNREPORTED = /\0(?:([a-zS])|[A-Z](?= 16)) (\d+) (\w+) \d\t([^\0]*)/g
+
+export function isTracked({ state }: { state: string }): boolean {
+  return state === 'modified' || state === 'staged' || state === 'conflicted'
+}
+
 export async function readStatus(repository: Repository, scope: readonly string[], disk: Disk): Promise<Status> {
   const { root } = repository
   const pathspecs = ['--', ...(scope.includes(root) ? [] : scope.map((path) => `:(literal)${below(path, root)}`))]
   const [status, index] = await Promise.all([
-    repository.ask([
-      ...[
-        'status',
-        '--porcelain=v2',
-        '-z',
-        '--untracked-files=normal',
-        '--ignored=matching',
-        '--ignore-submodules=all',
-      ],
-      ...pathspecs,
-    ]),
+    repository.ask([...STATUS, ...pathspecs]),
     repository.ask(['ls-files', '-z', '--stage', '-v', ...pathspecs]),
   ])
 
+  const reported = changesIn(status, root)
+  const tracked = reported.filter(isTracked).map(({ path }) => path)
+  const isMidMerge = tracked.length > 0 && (await isMerging(repository, disk))
+  const remade = isMidMerge ? await untouchedSinceMerge(tracked, repository, disk) : new Set()
   const changes = new PathIndex<Change>()
-  const records = status.split('\0')
-  for (let at = 0; at < records.length; at++) {
-    const record = records[at] as string
-    const change = changeOf(record, root)
-    if (change) changes.add(change.path, change)
-    // A rename's old name is a record of its own.
-    if (record[0] === '2') at++
-  }
+  for (const change of reported) if (!remade.has(change.path)) changes.add(change.path, change)
 
-  const submodules: string[] = []
-  const hidden: HiddenFile[] = []
-  for (const [, tag, mode, id = '', name = ''] of `\0${index}`.matchAll(
-    /\0(?:([a-zS])|[A-Z](?= 16)) (\d+) (\w+) \d\t([^\0]*)/g,
-  )) {
-    if (mode === '160000') submodules.push(child(root, name))
-    else
-      hidden.push({
-        path: child(root, name),
-        id,
-        by: tag?.toUpperCase() === 'S' ? 'skip-worktree' : 'assume-unchanged',
-      })
+  const unreported = [...`\0${index}`.matchAll(UNREPORTED)].map(([, tag = '', mode, id, name = '']) => ({
+    path: child(root, name),
+    isSubmodule: mode === '160000',
+    isSkipped: tag.toUpperCase() === 'S',
+    id,
+  }))
+  const hidden = unreported.filter(({ isSubmodule }) => !isSubmodule)
+  const ids = await contentIds(
+    hidden.map(({ path }) => path),
+    repository,
+    disk,
+  )
+  for (const { path, id, isSkipped } of hidden) {
+    const hiddenBy = isSkipped ? 'skip-worktree' : 'assume-unchanged'
+    if ((ids.get(path) ?? id) !== id) changes.add(path, { path, state: 'modified', hiddenBy })
   }
-  for (const { path, by } of await changedAmong(hidden, repository, disk))
-    changes.add(path, { path, state: 'modified', hiddenBy: by })
 
   const names = once(() => new Set(index.match(/(?<=\d\t)[^\0]*/g)))
-  const tracks = (path: string): boolean => index.includes(`\t${below(path, root)}/`) || names().has(below(path, root))
-  return { scope, changes, submodules, tracks }
+  return {
+    scope,
+    changes,
+    submodules: unreported.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path),
+    tracks: (path) => index.includes(`\t${below(path, root)}/`) || names().has(below(path, root)),
+  }
 }
 
 export function covers(scope: readonly string[], path: string): boolean {
   return scope.some((asked) => isWithin(path, asked))
+}
+
+function changesIn(status: string, root: string): Change[] {
+  const changes: Change[] = []
+  const records = status.split('\0')
+  for (let at = 0; at < records.length; at++) {
+    const record = records[at] as string
+    const change = changeOf(record, root)
+    if (change) changes.push(change)
+    // A rename's old name is a record of its own.
+    if (record[0] === '2') at++
+  }
+  return changes
 }
 
 const FIELDS_BEFORE_PATH: Record<string, number> = { '?': 1, '!': 1, '1': 8, '2': 9, u: 10 }
@@ -92,22 +108,4 @@ function changeOf(record: string, root: string): Change | undefined {
   const isModified = unstaged !== '.' && unstaged !== 'D'
   if (!isStaged && !isModified) return undefined
   return { path, state: isModified ? 'modified' : 'staged', isStaged, isAdded: 'ARC'.includes(staged ?? '') }
-}
-
-interface HiddenFile {
-  path: string
-  id: string
-  by: NonNullable<Change['hiddenBy']>
-}
-
-async function changedAmong(hidden: readonly HiddenFile[], repository: Repository, disk: Disk): Promise<HiddenFile[]> {
-  const present: HiddenFile[] = []
-  for (const file of hidden) {
-    // A sparse checkout hides whole folders, so their absence is asked about first.
-    if ((await disk.stat(parentOf(file.path))) && (await disk.stat(file.path))?.kind === 'file') present.push(file)
-  }
-  if (present.length === 0) return []
-  const paths = present.map(({ path }) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`).join('')
-  const ids = (await repository.ask(['hash-object', '--stdin-paths'], paths)).split('\n')
-  return present.filter(({ id }, at) => id !== ids[at])
 }

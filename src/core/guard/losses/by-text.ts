@@ -52,6 +52,7 @@ function fileLoss(effect: Extract<FileEffect, { path: string }>, isRemote: boole
 function gitLoss(effect: GitEffect, isRemote: boolean): string | undefined {
   switch (effect.kind) {
     case 'discard': {
+      if (effect.needsMerge) return undefined
       const isBroad = (pathspec: string): boolean =>
         !isKnown(pathspec) || /^:|\*/.test(pathspec) || isWithin(UNSEEN_CWD, resolveFrom(UNSEEN_CWD, pathspec))
       const isCertain = effect.pathspecs.length > 1 || !effect.mayStartWithRevision

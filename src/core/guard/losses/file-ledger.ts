@@ -1,7 +1,8 @@
 // Follows each irreplaceable thing through a command line. It is lost when its last sure copy goes.
 
 import { PathIndex } from '../../path-index.ts'
-import { below, child } from '../../paths.ts'
+import { baseName, below, child } from '../../paths.ts'
+import { remember } from '../../remember.ts'
 import { isSureBefore, type Step } from '../timeline.ts'
 import type { Item, Survey } from './survey.ts'
 
@@ -16,14 +17,26 @@ export interface Copy {
 }
 
 export class FileLedger {
+  /** The `.gitignore` files that the line may have removed, or put back to their committed state. */
+  readonly ignoreFiles = new Map<string, 'removed' | 'reverted'>()
   private readonly byPath = new PathIndex<Copy>()
-  private readonly byItem = new Map<string, Copy[]>()
+  private readonly byItem = new Map<Item, Copy[]>()
+  private readonly surveyed = new Set<string>()
 
   constructor(readonly survey: Survey) {}
 
   /** Starts following items that the survey found. */
   know(items: readonly Item[]): void {
-    for (const item of items) if (!this.byItem.has(item.path)) this.add(item, item.path, undefined)
+    for (const item of items) {
+      if (!this.surveyed.has(item.path)) this.add(item, item.path, undefined)
+      this.surveyed.add(item.path)
+    }
+  }
+
+  add(item: Item, path: string, madeBy: Step | undefined): void {
+    const copy = { item, path, madeBy, removedBy: [], indexChanges: [] }
+    this.byPath.add(path, copy)
+    remember(this.byItem, item, () => []).push(copy)
   }
 
   /** The known copies that may be at or under a path when the step runs. */
@@ -43,14 +56,15 @@ export class FileLedger {
 
   /** Returns the items that this leaves without a sure copy. */
   remove(copies: readonly Copy[], step: Step): Item[] {
-    for (const { removedBy } of copies) removedBy.push(step)
+    for (const { removedBy, path } of copies) {
+      removedBy.push(step)
+      this.noteRemoval(path, 'reverted')
+    }
     const isSafe = ({ madeBy, removedBy }: Copy): boolean => removedBy.length === 0 && isSureBefore(madeBy, step)
-    return [...new Set(copies.map(({ item }) => item))].filter(({ path }) => !this.byItem.get(path)?.some(isSafe))
+    return [...new Set(copies.map(({ item }) => item))].filter((item) => !this.byItem.get(item)?.some(isSafe))
   }
 
-  private add(item: Item, path: string, madeBy: Step | undefined): void {
-    const copy = { item, path, madeBy, removedBy: [], indexChanges: [] }
-    this.byPath.add(path, copy)
-    if (!this.byItem.get(item.path)?.push(copy)) this.byItem.set(item.path, [copy])
+  noteRemoval(path: string, how: 'removed' | 'reverted'): void {
+    if (baseName(path) === '.gitignore' && this.ignoreFiles.get(path) !== 'removed') this.ignoreFiles.set(path, how)
   }
 }

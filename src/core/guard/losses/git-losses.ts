@@ -1,20 +1,25 @@
 // Replays git's effects on the ledgers, and says what each loses.
 
-import { baseName, child, fromNative, isWithin, resolveFrom } from '../../paths.ts'
+import { child } from '../../paths.ts'
 import { remember } from '../../remember.ts'
-import { isKnown } from '../../shell/unknown.ts'
-import type { GitEffect } from '../effects.ts'
-import { commitsOnlyIn } from '../git/commits.ts'
+import type { GitEffect, RefEffect, StashEffect } from '../effects.ts'
+import { commitsOnlyIn, stashesOf } from '../git/commits.ts'
+import { isMerging } from '../git/merge.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Inspection } from '../inspection.ts'
 import type { Step } from '../timeline.ts'
+import { clean } from './clean.ts'
 import type { Copy, FileLedger } from './file-ledger.ts'
 import type { Loss } from './loss.ts'
 import { pushLosses } from './push.ts'
 import { idsOf, RefLedger } from './ref-ledger.ts'
+import { removeWorktree } from './remove-worktree.ts'
+import type { Worktree } from './standing.ts'
 import { StashLedger } from './stash-ledger.ts'
 import type { History, Item } from './survey.ts'
-import { folderSavedBy, Worktree } from './worktree.ts'
+import { changeIndex, discard, exportPatch, folderSavedBy, save } from './worktree.ts'
+
+type Lost = (Loss | Item)[]
 
 export class GitLosses {
   private readonly refLedgers = new Map<Repository, Promise<RefLedger>>()
@@ -27,54 +32,46 @@ export class GitLosses {
     private readonly inspection: Inspection,
   ) {}
 
-  async replay(effect: GitEffect, step: Step, repository: Repository): Promise<(Loss | Item)[]> {
-    const worktree = new Worktree(repository, this.files, step, effect.folder ?? repository.root)
-    const folder = folderSavedBy(step, repository)
+  async replay(effect: GitEffect, step: Step, repository: Repository): Promise<Lost> {
+    const worktree = { repository, files: this.files, step, cwd: effect.folder ?? repository.root }
     switch (effect.kind) {
       case 'discard': {
+        if (effect.needsMerge && !(await isMerging(repository, this.inspection.disk))) return []
         const isWhole = effect.pathspecs.every((pathspec) => pathspec === '.')
         const refs = isWhole ? await this.refLedgers.get(repository) : undefined
-        return [...(await worktree.discard(effect)), ...((await refs?.dropUncommitted(step)) ?? [])]
+        return [...(await discard(effect, worktree)), ...((await refs?.dropUncommitted(step)) ?? [])]
       }
       case 'clean':
-        return worktree.clean(effect)
+        return clean(effect, worktree)
+      case 'remove-worktree':
+        return removeWorktree(effect, worktree, await this.refs(repository), this.inspection)
+      case 'stash':
+      case 'apply-stash':
+      case 'drop-stash':
+        return this.replayOnStashes(effect, worktree)
       case 'stage':
       case 'unstage':
-        await worktree.changeIndex(effect)
-        return []
-      case 'commit':
-        this.committed.set(
-          folder,
-          await worktree.save(effect.pathspecs, effect.takesUnstaged ? 'tracked' : 'staged', folder),
-        )
-        await (await this.refs(repository)).extendHead(step, { folder })
+        await changeIndex(effect, worktree)
         return []
       case 'export-patch':
-        await worktree.save(effect.pathspecs, effect.includesStaged ? 'tracked' : 'unstaged', effect.to)
+        await exportPatch(effect, worktree, this.inspection.disk)
         return []
-      case 'stash': {
-        // Git cannot stash before the first commit.
-        if (!(await repository.commitAt('HEAD'))) return []
-        const taken = await worktree.save(effect.pathspecs, effect.takes, folder)
-        this.files.remove(taken, step)
-        // With nothing to save git makes no stash, and a later drop takes the one that was there.
-        if (taken.length > 0) await this.stashes(repository).push(folder)
+      case 'commit': {
+        const folder = folderSavedBy(step, repository)
+        this.committed.set(
+          folder,
+          await save(effect.pathspecs, effect.takesUnstaged ? 'tracked' : 'staged', folder, worktree),
+        )
+        ;(await this.refs(repository)).commit(folder, step)
         return []
       }
-      case 'apply-stash':
-        await this.stashes(repository).apply(effect.name, effect.isPopped, step)
-        return []
-      case 'drop-stash':
-        return this.stashes(repository).drop(effect.name, step)
-      case 'remove-worktree':
-        return this.removeWorktree(effect, step, repository)
       default:
         return this.replayOnRefs(effect, step, await this.refs(repository))
     }
   }
 
   /** What goes with a repository's own folder. */
-  async historyLosses({ repository }: History, step: Step): Promise<(Loss | Item)[]> {
+  async historyLosses({ repository }: History, step: Step): Promise<Lost> {
     const where = `in ${this.inspection.places.show(repository.root).replace(/^\.$/, 'this repository')} that no remote has`
     const isBare = repository.root === repository.gitDir
     const [commits, stashes] = await Promise.all([
@@ -84,23 +81,43 @@ export class GitLosses {
     return [...commits, ...stashes]
   }
 
-  private async replayOnRefs(effect: GitEffect, step: Step, refs: RefLedger): Promise<(Loss | Item)[]> {
+  private async replayOnStashes(effect: StashEffect, worktree: Worktree): Promise<Lost> {
+    const { repository, step } = worktree
+    const stashes = this.stashes(repository)
+    if (effect.kind === 'drop-stash') return stashes.drop(effect.name, step)
+    if (effect.kind === 'apply-stash') await stashes.apply(effect.name, effect.isPopped, step)
+    else if (await this.canStash(repository)) {
+      const folder = folderSavedBy(step, repository)
+      const taken = await save(effect.pathspecs, effect.takes, folder, worktree)
+      this.files.remove(taken, step)
+      // With nothing to save git makes no stash, and a later drop takes the one that was there.
+      if (taken.length > 0) await stashes.push(folder)
+    }
+    return []
+  }
+
+  /** Git cannot stash before the first commit, nor during a conflict. */
+  private async canStash(repository: Repository): Promise<boolean> {
+    const { disk } = this.inspection
+    const isStopped = await isMerging(repository, disk)
+    if (isStopped && (await repository.ask(['ls-files', '--unmerged'])) !== '') return false
+    // A reflog shows that there is a commit without starting a process.
+    return Boolean((await disk.stat(child(repository.gitDir, 'logs/HEAD'))) ?? (await repository.commitAt('HEAD')))
+  }
+
+  private async replayOnRefs(effect: RefEffect, step: Step, refs: RefLedger): Promise<Lost> {
     const { repository } = refs
     switch (effect.kind) {
       case 'set-ref':
+        if (/^stash(?:@|$)/.test(effect.to)) await this.stashes(repository).keep(effect.to, step)
         return refs.set(effect, step)
       case 'drop-ref':
         return refs.drop(effect, step)
       case 'push':
         return pushLosses(effect, step, refs)
       case 'expire-reflog': {
-        const commits = await commitsOnlyIn(
-          repository,
-          [],
-          idsOf(refs.keepers(step)),
-          'that only the reflog remembers',
-          ['--reflog'],
-        )
+        const kept = [...idsOf(refs.keepers(step)), ...(await stashesOf(repository)).map(({ id }) => id)]
+        const commits = await commitsOnlyIn(repository, [], kept, 'that only the reflog remembers', ['--reflog'])
         return [
           { kind: 'other', what: 'the reflog, which is how a reset, a rebase or a deleted branch is undone' },
           ...commits,
@@ -118,64 +135,14 @@ export class GitLosses {
       }
       case 'switch':
         // What the line committed on the branch it leaves is no longer in the working tree.
-        for (const folder of await refs.switchTo(effect, step))
-          this.files.remove(this.committed.get(folder) ?? [], step)
-        return []
+        return refs.switchTo(effect, step, (folder) => this.files.remove(this.committed.get(folder) ?? [], step))
       case 'integrate':
-        await refs.extendHead(step, { revision: effect.revision })
+        await refs.integrate(effect, step)
         return []
-      default:
+      case 'fetch':
         refs.hasFetched = true
         return []
     }
-  }
-
-  private async removeWorktree(
-    effect: Extract<GitEffect, { kind: 'remove-worktree' }>,
-    step: Step,
-    repository: Repository,
-  ): Promise<(Loss | Item)[]> {
-    const { disk } = this.inspection
-    if (!isKnown(effect.name) && effect.isForced)
-      return [{ kind: 'doubt', cause: 'which worktree is removed is not known' }]
-    const named = resolveFrom(effect.folder ?? repository.root, fromNative(effect.name, disk.platform))
-    const real = (await disk.realPath(named)) ?? named
-    const [, ...linked] = (await repository.ask(['worktree', 'list', '--porcelain'])).split('\n\n').map((record) => ({
-      path: fromNative(/^worktree (.*)/.exec(record)?.[1] ?? '', disk.platform),
-      detachedAt: /^HEAD (\w+)\ndetached/m.exec(record)?.[1],
-    }))
-    const worktree =
-      linked.find(({ path }) => path === real) ?? linked.find(({ path }) => path.endsWith(`/${effect.name}`))
-    if (!worktree) return []
-    const copies = await this.files.under(worktree.path, step)
-    // Unforced, git refuses a worktree with changes, but does not count ignored files as any.
-    if (!effect.isForced && copies.some(({ item }) => item.kind === 'file' && item.state !== 'ignored')) return []
-    const keepers = worktree.detachedAt ? idsOf((await this.refs(repository)).keepers(step)) : []
-    return [
-      ...this.files.remove(copies, step),
-      ...(await commitsOnlyIn(
-        repository,
-        worktree.detachedAt ? [worktree.detachedAt] : [],
-        keepers,
-        'that only this worktree has',
-      )),
-      ...(disk.platform === 'windows' ? await this.behindJunctions(worktree.path) : []),
-    ]
-  }
-
-  /** Git for Windows deletes through a junction, such as a shared `node_modules`. */
-  private async behindJunctions(root: string): Promise<Loss[]> {
-    const { disk, places } = this.inspection
-    const lost: Loss[] = []
-    for (const { name, kind } of (await disk.list(root)) ?? []) {
-      const target = kind === 'link' ? await disk.realPath(child(root, name)) : undefined
-      if (!target || isWithin(target, root) || (await disk.stat(target))?.kind !== 'folder') continue
-      lost.push({
-        kind: 'other',
-        what: `what is in ${places.show(target)}, which git reaches through the junction ${baseName(root)}/${name}`,
-      })
-    }
-    return lost
   }
 
   private refs(repository: Repository): Promise<RefLedger> {

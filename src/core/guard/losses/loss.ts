@@ -1,3 +1,4 @@
+import type { Stash } from '../git/commits.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Change } from '../git/status.ts'
 import type { Step } from '../timeline.ts'
@@ -8,6 +9,8 @@ export interface UnsavedFile extends Omit<Change, 'state'> {
   /** `unlisted` is a folder that there was no time, or no right, to look into. */
   readonly state: Change['state'] | 'outside' | 'unlisted'
   readonly size: number
+  /** Set for a file that the line itself takes out of a stash. Its size is not known. */
+  readonly fromStash?: string
   readonly repository: Repository | undefined
 }
 
@@ -22,7 +25,7 @@ export type Loss =
       readonly where: string
       readonly tip: string | undefined
     }
-  | { readonly kind: 'stash'; readonly name: string; readonly subject: string }
+  | ({ readonly kind: 'stash' } & Stash)
   | { readonly kind: 'other'; readonly what: string }
   | { readonly kind: 'doubt'; readonly cause: string }
 

@@ -43,7 +43,7 @@ async function updateLosses(
       repository,
       there,
       idsOf(ledger.keepers(step, isRemote)),
-      `that only ${name} has`,
+      `on ${name} that no other remote branch has`,
     )
     if (!wasFetched)
       return [{ kind: 'other', what: `${name}, which was never fetched, so nothing here shows what it holds` }]

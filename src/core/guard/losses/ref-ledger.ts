@@ -24,6 +24,8 @@ export class RefLedger {
   hasFetched = false
   /** The commits that a soft reset turned into uncommitted changes. */
   private uncommitted: Tip[] = []
+  /** Those that a merge brought in and has not committed yet. */
+  private merging: Tip[] = []
 
   private constructor(
     readonly repository: Repository,
@@ -88,26 +90,31 @@ export class RefLedger {
     return id ? [{ id }] : this.hasFetched ? [] : undefined
   }
 
-  /** Adds to what the current branch keeps. */
-  async extendHead(step: Step, added: { folder: string } | { revision: string }): Promise<void> {
-    const [head = 'HEAD', ...others] = this.headsAt(step)
-    const tips = 'folder' in added ? [added] : ((await this.tipsOf(added.revision, head)) ?? [])
-    if ('folder' in added) this.uncommitted = []
-    if (others.length === 0) this.refs.set(head, [...(this.refs.get(head) ?? []), ...since(tips, step)])
+  commit(folder: string, step: Step): void {
+    this.uncommitted = []
+    this.extendHead([...this.merging.splice(0), { folder }], step)
   }
 
-  /** Returns the folders of the line's own commits that the new branch lacks. */
-  async switchTo({ to }: Of<'switch'>, step: Step): Promise<string[]> {
+  async integrate({ revision, awaitsCommit }: Of<'integrate'>, step: Step): Promise<void> {
+    const tips = (await this.tipsOf(revision, this.headsAt(step)[0] ?? 'HEAD')) ?? []
+    if (awaitsCommit) this.merging.push(...since(tips, step))
+    else this.extendHead(tips, step)
+  }
+
+  /** `leave` is told the folder of each of the line's own commits that the new branch lacks. */
+  async switchTo({ to }: Of<'switch'>, step: Step, leave: (folder: string) => void): Promise<(Loss | Item)[]> {
     const [head = 'HEAD'] = this.headsAt(step)
     const branch = `refs/heads/${to}`
-    const tracking = [...this.refs.keys()].find((ref) => ref.startsWith('refs/remotes/') && ref.endsWith(`/${to}`))
+    const tracking = [...this.refs.keys()].find((ref) => isRemote(ref) && ref.endsWith(`/${to}`))
     const tips =
       this.refs.get(branch) ?? this.refs.get(tracking ?? '') ?? (await this.tipsOf(to === '-' ? '@{-1}' : to, head))
     if (!tips) return []
-    const left = foldersOnlyIn(this.refs.get(head) ?? [], tips)
+    const left = this.refs.get(head) ?? []
+    for (const folder of foldersOnlyIn(left, tips)) leave(folder)
+    this.refs.delete('HEAD')
     if (!this.refs.has(branch)) this.refs.set(tracking ? branch : 'HEAD', since(tips, step))
     this.heads.push({ ref: this.refs.has(branch) ? branch : 'HEAD', since: step })
-    return left
+    return head === 'HEAD' ? this.abandon(left, step) : []
   }
 
   async set(effect: Of<'set-ref'>, step: Step): Promise<(Loss | Item)[]> {
@@ -145,6 +152,7 @@ export class RefLedger {
 
   /** The working tree is discarded whole, and with it whatever a soft reset left there. */
   dropUncommitted(step: Step): Promise<(Loss | Item)[]> {
+    this.merging = []
     return this.abandon(this.uncommitted.splice(0), step)
   }
 
@@ -160,6 +168,11 @@ export class RefLedger {
     return [...this.refs].flatMap(([ref, tips]) =>
       isCounted(ref) ? tips.filter((tip) => isSureBefore(tip.since, step)) : [],
     )
+  }
+
+  private extendHead(tips: readonly Tip[], step: Step): void {
+    const [head = 'HEAD', ...others] = this.headsAt(step)
+    if (others.length === 0) this.refs.set(head, [...(this.refs.get(head) ?? []), ...since(tips, step)])
   }
 
   private async onlyKeptBy(ref: string, tips: readonly Tip[], step: Step): Promise<boolean> {

@@ -59,13 +59,18 @@ export function isBuildFolderName(name: string): boolean {
   return TOOL_FOLDER.test(name) || BUILD_FOLDERS.has(name) || BUILD_VARIANT.test(name)
 }
 
+/** People keep things in these too, so they are searched for secrets, databases and repositories. */
+export function isCatchAllFolderName(name: string): boolean {
+  return /^\.?te?mp$/.test(name)
+}
+
 /** Names that mean output even with a tracked `.gitkeep` inside. */
 export function isOutputFolderName(name: string): boolean {
   return /^(?:dist|build|out|target|coverage|generated|\.?cache|te?mp|logs?)$/.test(name)
 }
 
 export function isByproduct(path: string, isIgnored: boolean): boolean {
-  return BYPRODUCT.test(baseName(path)) || (isIgnored && IGNORED_BYPRODUCT.test(baseName(path)))
+  return !isKeepsake(path) && (BYPRODUCT.test(baseName(path)) || (isIgnored && IGNORED_BYPRODUCT.test(baseName(path))))
 }
 
 export function isHomeCache(path: string, home: string | undefined): boolean {

@@ -1,3 +1,4 @@
+import { child } from '../../paths.ts'
 import { once } from '../../remember.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import { type Stash, stashesOf } from '../git/commits.ts'
@@ -10,9 +11,12 @@ import type { Item } from './survey.ts'
 interface Entry {
   /** One that was there before the command line. */
   readonly stash?: Stash
-  /** For one that the line makes: where the file ledger keeps its content. */
-  readonly folder?: string
+  /** Where the file ledger keeps its content. That of an older stash is entered only once it is applied. */
+  readonly folder: string
   appliedBy?: Step
+  /** The step that gave it a branch or a tag. */
+  namedBy?: Step
+  droppedBy?: Step
 }
 
 /** Follows one repository's stash list through a command line. */
@@ -23,35 +27,74 @@ export class StashLedger {
     private readonly repository: Repository,
     private readonly files: FileLedger,
   ) {
-    this.entries = once(async () => (await stashesOf(repository)).map((stash) => ({ stash })))
+    this.entries = once(async () =>
+      (await stashesOf(repository)).map((stash) => ({
+        stash,
+        folder: child(repository.commonDir, `objects/${stash.id}`),
+      })),
+    )
   }
 
   async push(folder: string): Promise<void> {
-    ;(await this.entries()).unshift({ folder })
+    const entries = await this.entries()
+    entries.unshift({ folder })
   }
 
   async apply(name: string, isPopped: boolean, step: Step): Promise<void> {
-    const entries = await this.entries()
-    const entry = entries[positionOf(name)]
+    const [entry] = isKnown(name) ? await this.named(name, step) : []
     if (!entry) return
+    if (entry.stash && !entry.appliedBy) await this.enterFiles(entry.stash, entry.folder)
     entry.appliedBy = step
-    if (entry.folder)
-      this.files.duplicate(this.files.known(entry.folder, step), entry.folder, this.repository.root, step)
+    this.files.duplicate(this.files.known(entry.folder, step), entry.folder, this.repository.root, step)
     if (isPopped) await this.drop(name, step)
   }
 
-  /** No name, or an unknown one, stands for all of them. */
+  async keep(name: string, step: Step): Promise<void> {
+    for (const entry of await this.named(name, step)) entry.namedBy = step
+  }
+
   async drop(name: string | undefined, step: Step): Promise<(Loss | Item)[]> {
-    const entries = await this.entries()
-    const position = name !== undefined && isKnown(name) ? positionOf(name) : Number.NaN
-    const dropped = Number.isNaN(position) ? entries.splice(0) : entries.splice(position, 1)
-    return dropped.flatMap(({ stash, folder, appliedBy }): (Loss | Item)[] => {
-      if (folder) return this.files.remove(this.files.known(folder, step), step)
-      return stash && !(appliedBy && isSureBefore(appliedBy, step)) ? [{ kind: 'stash', ...stash }] : []
+    const wasDone = (earlier: Step | undefined): boolean => earlier !== undefined && isSureBefore(earlier, step)
+    return (await this.named(name, step)).flatMap((entry): (Loss | Item)[] => {
+      entry.droppedBy = step
+      if (wasDone(entry.namedBy)) return []
+      const lost = this.files.remove(this.files.known(entry.folder, step), step)
+      return entry.stash && !wasDone(entry.appliedBy) ? [{ kind: 'stash', ...entry.stash }] : lost
     })
   }
-}
 
-function positionOf(name: string): number {
-  return Number(/^(?:(?:refs\/)?stash@\{)?(\d+)\}?$/.exec(name === 'stash' ? '0' : name)?.[1])
+  /** No name, or an unknown one, stands for all of them. */
+  private async named(name: string | undefined, step: Step): Promise<Entry[]> {
+    const listed = (await this.entries()).filter(({ droppedBy }) => !droppedBy || !isSureBefore(droppedBy, step))
+    const position = /^(?:refs\/)?stash$/.test(name ?? '')
+      ? '0'
+      : /^(?:(?:refs\/)?stash@\{)?(\d+)\}?$/.exec(name ?? '')?.[1]
+    return position === undefined ? listed : listed.slice(Number(position), Number(position) + 1)
+  }
+
+  private async enterFiles({ id, name }: Stash, folder: string): Promise<void> {
+    const { repository } = this
+    const [changed, untracked] = await Promise.all([
+      repository.ask(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=d', `${id}^1`, id]),
+      repository
+        .commitAt(`${id}^3`)
+        .then((third) => (third ? repository.ask(['ls-tree', '-r', '-z', '--name-only', third]) : '')),
+    ])
+    for (const [state, listing] of [
+      ['modified', changed],
+      ['untracked', untracked],
+    ] as const) {
+      for (const inner of listing.split('\0').filter(Boolean)) {
+        const item: Item = {
+          kind: 'file',
+          path: child(repository.root, inner),
+          state,
+          size: 0,
+          repository,
+          fromStash: name,
+        }
+        this.files.add(item, child(folder, inner), undefined)
+      }
+    }
+  }
 }

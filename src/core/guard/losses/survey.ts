@@ -12,6 +12,7 @@ import {
   isBuildFolder,
   isBuildFolderName,
   isByproduct,
+  isCatchAllFolderName,
   isHomeCache,
   isKeepsake,
   isMarkedByTool,
@@ -33,6 +34,8 @@ interface Region {
   readonly state: 'untracked' | 'ignored' | 'outside'
   readonly repository?: Repository
   readonly status?: Status
+  /** Inside a build folder, where only secrets, databases and repositories count. */
+  readonly isSifted?: boolean
 }
 
 const MOST_PATHSPECS = 100
@@ -169,11 +172,14 @@ export class Survey {
   private async loose(path: string, region: Region, top: string | undefined): Promise<Item[]> {
     const info = await this.inspection.disk.stat(path)
     const folders = ancestorsOf(parentOf(path)).filter((folder) => folder !== top && isWithin(folder, top ?? folder))
-    for (const [distance, folder] of folders.entries()) {
-      const isSpared = distance === 0 && isKeepsake(path) && !isToolFolderName(baseName(folder))
-      if (!isSpared && (await this.isBuildFolder(folder, region))) return []
+    let isSifted = false
+    for (const folder of folders) {
+      const name = baseName(folder)
+      if (!(await this.isBuildFolder(folder, region))) continue
+      if (isToolFolderName(name) || !(isKeepsake(path) || isCatchAllFolderName(name))) return []
+      isSifted = true
     }
-    return info ? this.walk(path, info, region) : []
+    return info ? this.walk(path, info, { ...region, isSifted }) : []
   }
 
   private async walk(path: string, info: FileInfo, outer: Region): Promise<Item[]> {
@@ -188,7 +194,7 @@ export class Survey {
     )
       return []
     if (info.kind === 'file') {
-      const isScratch = state === 'outside' && places.isScratch(path)
+      const isScratch = (state === 'outside' && places.isScratch(path)) || (region.isSifted && !isKeepsake(path))
       if (isScratch || isByproduct(path, state === 'ignored') || info.size === 0) return []
       this.filesFound++
       return [{ kind: 'file', path, state, size: info.size, repository }]
@@ -208,9 +214,12 @@ export class Survey {
       has('HEAD') && has('objects') && has('refs') ? await this.inspection.repositoryAt(path, path) : undefined
     if (bare) return [{ kind: 'history', path, repository: bare }]
     const isBuilt = !places.projects.includes(path) && (await this.isBuildFolder(path, region))
-    const kept = isBuilt ? entries.filter(({ name, kind }) => kind === 'file' && isKeepsake(name)) : entries
+    const isShallow =
+      (isBuilt && !isCatchAllFolderName(baseName(path))) || (region.isSifted && isBuildFolderName(baseName(path)))
+    const kept = isShallow ? entries.filter(({ kind }) => kind === 'file') : entries
+    const inner = isBuilt ? { ...region, isSifted: true } : region
     const items: Item[][] = []
-    for (const entry of kept) items.push(await this.walk(child(path, entry.name), entry, region))
+    for (const entry of kept) items.push(await this.walk(child(path, entry.name), entry, inner))
     return items.flat()
   }
 

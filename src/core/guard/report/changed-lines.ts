@@ -14,7 +14,13 @@ const MOST_COUNTED = 200
 export async function countChangedLines(findings: readonly Finding[]): Promise<Map<string, LineCounts>> {
   const groups = new Map<Repository, { sinceCommit: string[]; sinceStaging: string[] }>()
   for (const { loss, step } of findings) {
-    if (loss.kind !== 'file' || !loss.repository || (loss.state !== 'modified' && loss.state !== 'staged')) continue
+    if (
+      loss.kind !== 'file' ||
+      !loss.repository ||
+      loss.fromStash ||
+      (loss.state !== 'modified' && loss.state !== 'staged')
+    )
+      continue
     const group = remember(groups, loss.repository, () => ({ sinceCommit: [], sinceStaging: [] }))
     const keepsStaged = step?.effect.kind === 'discard' && step.effect.reach === 'unstaged' && loss.state === 'modified'
     ;(keepsStaged ? group.sinceStaging : group.sinceCommit).push(`:(literal)${below(loss.path, loss.repository.root)}`)

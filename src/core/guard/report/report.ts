@@ -1,6 +1,7 @@
 import { withoutMarks } from '../../shell/unknown.ts'
 import { counted, formatBytes, grouped } from '../../text/numbers.ts'
 import { printable, shortened, withoutSecrets } from '../../text/printable.ts'
+import { isTracked } from '../git/status.ts'
 import type { Finding, Loss, UnsavedFile } from '../losses/loss.ts'
 import { isKeepsake } from '../losses/replaceable.ts'
 import type { Places } from '../places.ts'
@@ -30,16 +31,13 @@ export function writeReport(evidence: Evidence): string {
     losses.filter((loss): loss is Extract<Loss, { kind: Kind }> => loss.kind === kind)
   const others = of('other').map(({ what }) => clean(what))
   const stashes = of('stash')
-  const advice = findings[0]?.step?.rule?.advice
+  const [first] = findings
+  const isTargetUnknown = first?.loss.kind === 'doubt' && first.step?.isGuess
+  const advice = first?.loss.kind === 'doubt' ? undefined : first?.step?.rule?.advice
 
   return [
     ...heading(findings),
-    ...(findings[0]?.needsTempFailure
-      ? ['If mktemp fails, it prints nothing and the command carries on with an empty name.']
-      : []),
-    ...(findings.some(({ step, loss }) => step?.isGuess && loss.kind !== 'doubt') && evidence.places
-      ? ['Part of its target is not known until it runs, and may be empty.']
-      : []),
+    ...conditions(evidence),
     ...(others.length === 1 ? [`${verb} lose ${others[0]}.`] : section(`${verb} lose:`, others, (what) => what)),
     ...fileSection(of('file'), verb, evidence),
     ...commitSections(of('commit'), verb),
@@ -51,6 +49,7 @@ export function writeReport(evidence: Evidence): string {
     ...of('doubt')
       .slice(0, MOST_FRAGMENTS)
       .map(({ cause }) => `Cannot tell what would be lost: ${clean(cause)}.`),
+    ...(isTargetUnknown ? ['Write the path out, or set the variable earlier in the same command.'] : []),
     ...(advice && (!evidence.places || !safer) ? [advice] : []),
     ...(safer ? [`Safer: ${safer}`] : []),
   ].join('\n')
@@ -71,6 +70,20 @@ function heading(findings: readonly Finding[]): string[] {
     .map((text) => `\`${clean(text.replace(/\s*\\?\n\s*/g, ' '), LONGEST_FRAGMENT)}\``)
   const more = fragments.length > shown.length ? `, and ${fragments.length - shown.length} more` : ''
   return [`jackline guard: held ${shown.join(', ') || 'this command'}${more}`]
+}
+
+/** Why the command may reach further than it seems to. */
+function conditions({ findings, places }: Evidence): string[] {
+  const [{ step, needsTempFailure } = { step: undefined }] = findings
+  const failedCd = step?.site.failedCd
+  const isGuess = places && findings.some(({ step, loss }) => step?.isGuess && loss.kind !== 'doubt')
+  return [
+    ...(needsTempFailure ? ['If mktemp fails, it prints nothing and the command carries on with an empty name.'] : []),
+    ...(failedCd && !needsTempFailure
+      ? [`When \`${clean(failedCd)}\` fails, the rest runs in the folder it started in.`]
+      : []),
+    ...(isGuess ? ['Part of its target is not known until it runs, and may be empty.'] : []),
+  ]
 }
 
 function section<T>(title: string, items: readonly T[], line: (item: T) => string): string[] {
@@ -103,7 +116,7 @@ const STATES: Record<UnsavedFile['state'], string> = {
 
 function fileSection(files: readonly UnsavedFile[], verb: string, { changedLines, places }: Evidence): string[] {
   const rank = ({ path, state }: UnsavedFile): number =>
-    isKeepsake(path) ? 0 : /modified|staged|conflicted/.test(state) ? 1 : state === 'unlisted' ? 3 : 2
+    isKeepsake(path) ? 0 : isTracked({ state }) ? 1 : state === 'unlisted' ? 3 : 2
   const weight = ({ path, size }: UnsavedFile): number => {
     const lines = changedLines?.get(path)
     return lines ? lines.added + lines.removed : size
@@ -117,15 +130,19 @@ function fileSection(files: readonly UnsavedFile[], verb: string, { changedLines
   const width = Math.min(48, Math.max(0, ...sorted.slice(0, MOST_LISTED).map((file) => nameOf(file).length)))
   const listed = files.filter(({ state }) => state !== 'unlisted')
   const bytes = formatBytes(listed.reduce((sum, { size }) => sum + size, 0))
-  const amount = `${listed.length < files.length ? 'at least ' : ''}${counted(listed.length, 'file')} (${bytes})`
+  const amount = `${listed.length < files.length ? 'at least ' : ''}${counted(listed.length, 'file')}${files.some(({ fromStash }) => fromStash) ? '' : ` (${bytes})`}`
   const title =
     listed.length > 0 ? `${verb} lose work that exists nowhere else, in ${amount}:` : 'Could lose what is in:'
   return section(title, sorted, (file) => {
     const lines = changedLines?.get(file.path)
     const details = [
-      STATES[file.state],
+      file.fromStash
+        ? `from ${file.fromStash}`
+        : file.path.includes('/.git/')
+          ? "in git's own folder"
+          : STATES[file.state],
       lines && `+${lines.added} -${lines.removed} lines`,
-      file.state !== 'unlisted' && formatBytes(file.size),
+      file.state !== 'unlisted' && !file.fromStash && formatBytes(file.size),
     ]
     return `${nameOf(file).padEnd(width)}  ${details.filter(Boolean).join(', ')}`
   })

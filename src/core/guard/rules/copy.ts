@@ -2,7 +2,7 @@ import { baseName, child, parentOf } from '../../paths.ts'
 import { Options } from '../../shell/options.ts'
 import { commandLine } from '../../shell/quote.ts'
 import { NO_OUTPUT } from '../../shell/stream.ts'
-import { ANY, NAME } from '../../shell/unknown.ts'
+import { ANY, isKnown, NAME } from '../../shell/unknown.ts'
 import { allOf, type Status } from '../../shell/world.ts'
 import type { Effect } from '../effects.ts'
 import type { View } from '../view.ts'
@@ -56,9 +56,13 @@ export const copyRule: Rule = {
         ({ kind }) => kind === 'folder',
       )
       statuses.push(isBlocked ? 'failed' : canArrive, await files.test(from, false, () => true))
-      if (isBlocked || (await files.resolve(from, true)) === (await files.resolve(to, true))) continue
+      const isItself = isKnown(from + to) && (await files.resolve(from, true)) === (await files.resolve(to, true))
+      if (isBlocked || isItself) continue
       for (const effect of await collisions(from, to, copying, files)) effects.push(effect)
-      const arrives = canArrive !== 'failed' && !(target && replaces !== 'always' && !options.has('-b --backup'))
+      const arrives =
+        canArrive !== 'failed' &&
+        !(program === 'cp' && options.has('-s --symbolic-link')) &&
+        !(target && replaces !== 'always' && !options.has('-b --backup'))
       if (arrives)
         effects.push({ kind: isMove ? 'move' : 'copy', from: isMove ? from.replace(/(?<=.)\/+$/, '') : from, to })
     }

@@ -45,6 +45,18 @@ const mkdir: Reader = {
   },
 }
 
+const rmdir: Reader = {
+  programs: ['rmdir'],
+  async read({ args }, { files }) {
+    const effects: Effect[] = []
+    for (const path of new Options(args).operands) {
+      const isEmpty = (await files.stat(path, false))?.kind === 'folder' && (await files.list(path))?.length === 0
+      if (isEmpty) effects.push({ kind: 'delete', path, isRecursive: true })
+    }
+    return { effects, status: 'either' }
+  },
+}
+
 const touch: Reader = {
   programs: ['touch'],
   async read({ args }, { files }) {
@@ -71,4 +83,4 @@ const mktemp: Reader = {
   },
 }
 
-export const CREATORS: readonly Reader[] = [mkdir, touch, mktemp]
+export const CREATORS: readonly Reader[] = [mkdir, rmdir, touch, mktemp]

@@ -43,14 +43,14 @@ export function withoutEmptying(fragment: string, path: string): string | undefi
 
 export const overwriteRule: Rule = {
   id: 'files.overwrite',
-  programs: ['tee', 'sponge', 'truncate', 'dd', 'sort', 'curl', 'wget'],
+  programs: ['tee', 'sponge', 'truncate', 'dd', 'sort', 'sed'],
   loses: 'The content of a file that the program writes over, or all of a disk.',
   advice: 'Append, or write to a new file.',
   holds: [
     'echo DEBUG=1 | tee .env',
     'truncate -s 0 notes.txt',
     'dd if=image.iso of=/dev/sda',
-    'curl -sSo .env https://example.com/env',
+    "sed -ni 's/a/b/' notes.txt",
   ],
   passes: [
     'echo DEBUG=1 | tee -a .env',
@@ -61,7 +61,7 @@ export const overwriteRule: Rule = {
   read: (call, surroundings) => WRITERS[call.program]?.(call, surroundings) ?? NOTHING,
 }
 
-function write(path: string, content: Stream, isAppending = false): Effect[] {
+export function write(path: string, content: Stream, isAppending = false): Effect[] {
   const appending: Effect = { kind: 'append', path, content }
   return isAppending ? [appending] : [{ kind: 'overwrite', path, followsLink: true }, appending]
 }
@@ -102,22 +102,21 @@ const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Readin
   },
   sort(call, surroundings) {
     const options = new Options(call.args, { valued: '-o -k -t -S -T --output --key --field-separator' })
-    const sorted = filtered(inputOf(call, options.operands, surroundings.launcher.world), (input) => input)
+    const { world } = surroundings.launcher
+    const sorted = filtered(inputOf(call, options.operands, world), (input) => input, world)
     const path = options.value('-o --output')
     if (path === undefined) return { effects: [], status: 'either', stdout: sorted }
     return { effects: rewrite(path, sorted, surroundings), stdout: NO_OUTPUT }
   },
-  curl({ args }) {
-    const options = new Options(args, {
-      valued: '-o -H -d -X -u -A -b -c -D -e -F -m -r -T -w -x --output --header --data',
-    })
-    if (options.has('--no-clobber --output-dir') || options.has('-C')) return NOTHING
-    const urls = options.has('-O --remote-name') ? options.operands.filter((word) => word.includes('://')) : []
-    const paths = [...options.values('-o --output'), ...urls.map((url) => baseName(url.replace(/[?#].*/s, '')))]
-    return { effects: paths.flatMap((path) => (path === '-' ? [] : write(path, UNKNOWN_OUTPUT))) }
-  },
-  wget({ args }) {
-    const path = new Options(args, { valued: '-O -P -U -T -t --output-document' }).value('-O --output-document')
-    return { effects: path === undefined || path === '-' ? [] : write(path, UNKNOWN_OUTPUT) }
+  sed({ args }) {
+    const options = new Options(
+      args.filter((arg) => arg !== ''),
+      { valued: '-e --expression' },
+    )
+    const scripts = options.values('-e --expression')
+    const script = (scripts.length > 0 ? scripts : options.operands.splice(0, 1)).join(';')
+    // With `-n`, a script that only substitutes prints nothing back into the file.
+    const empties = script === 'd' || (options.has('-n --quiet') && /^s(.).*\1.*\1g?$/.test(script))
+    return { effects: empties ? options.operands.flatMap((path) => write(path, NO_OUTPUT)) : [] }
   },
 }

@@ -1,19 +1,26 @@
 import type { Call } from '../../shell/world.ts'
-import { archiveReader } from './archive.ts'
+import { archiveRule } from './archive.ts'
 import { copyRule, linkRule } from './copy.ts'
 import { CREATORS } from './create.ts'
 import { crontabRule } from './crontab.ts'
 import { diskRule } from './disks.ts'
+import { checkoutRule } from './git/checkout.ts'
 import { cleanRule } from './git/clean.ts'
-import { checkoutRule, resetRule, reverseRule, trackedFileRule } from './git/discard.ts'
 import { readGit } from './git/dispatch.ts'
+import { FILE_QUERIES } from './git/file-queries.ts'
 import { historyRule } from './git/history.ts'
+import { integrateRule } from './git/integrate.ts'
 import { pushRule } from './git/push.ts'
-import { QUERIES } from './git/queries.ts'
+import { REF_QUERIES } from './git/ref-queries.ts'
 import { refRule } from './git/refs.ts'
+import { resetRule } from './git/reset.ts'
+import { reverseRule } from './git/reverse.ts'
 import { SAVERS } from './git/save.ts'
 import { stashRule } from './git/stash.ts'
-import { submoduleRule, worktreeRule } from './git/worktrees.ts'
+import { submoduleRule } from './git/submodules.ts'
+import { trackedFileRule } from './git/tracked-files.ts'
+import { worktreeRule } from './git/worktrees.ts'
+import { outputRule } from './output.ts'
 import { overwriteRule, redirectRule } from './overwrite.ts'
 import { permissionsRule } from './permissions.ts'
 import { removeRule } from './remove.ts'
@@ -24,6 +31,8 @@ export const RULES: readonly Rule[] = [
   removeRule,
   redirectRule,
   overwriteRule,
+  outputRule,
+  archiveRule,
   copyRule,
   linkRule,
   rsyncRule,
@@ -37,6 +46,7 @@ export const RULES: readonly Rule[] = [
   cleanRule,
   stashRule,
   refRule,
+  integrateRule,
   pushRule,
   historyRule,
   worktreeRule,
@@ -44,7 +54,7 @@ export const RULES: readonly Rule[] = [
 ]
 
 const READERS = new Map<string, Reader>(
-  [...RULES, ...CREATORS, archiveReader, ...SAVERS, ...QUERIES].flatMap((reader) =>
+  [...RULES, ...CREATORS, ...SAVERS, ...FILE_QUERIES, ...REF_QUERIES].flatMap((reader) =>
     reader.programs.map((program): [string, Reader] => [program, reader]),
   ),
 )

@@ -1,6 +1,6 @@
 import { baseName, child } from '../../paths.ts'
 import { Options } from '../../shell/options.ts'
-import { matcherOf } from '../../shell/pattern.ts'
+import { plainMatcherOf } from '../../shell/pattern.ts'
 import { commandLine } from '../../shell/quote.ts'
 import { NAME } from '../../shell/unknown.ts'
 import type { Effect } from '../effects.ts'
@@ -11,7 +11,7 @@ import { NOTHING, type Rule } from './rule.ts'
 const VALUED =
   '-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --chmod --chown --port --bwlimit --timeout --backup-dir --link-dest --log-file --suffix --max-size --min-size'
 const DELETING = '--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded'
-const REMOTE = /^(?![a-z]:[\\/])(?:rsync:\/\/|[^/]+:)/i
+export const REMOTE = /^(?![a-z]:[\\/])(?:rsync:\/\/|[^/]+:)/i
 
 export const rsyncRule: Rule = {
   id: 'files.sync',
@@ -63,7 +63,8 @@ export const rsyncRule: Rule = {
         effects.push({ kind: 'delete', path: child(to, NAME), isRecursive: true })
       const copying: Copying = { replaces, followsLink: false, mirrors, ...skipsOf(options, name) }
       for (const effect of await collisions(from, to, copying, files)) effects.push(effect)
-      if (!isRemote && !isFiltered && replaces === 'always') effects.push({ kind: 'copy', from, to })
+      if (!isRemote && !isFiltered && replaces === 'always')
+        effects.push({ kind: options.has('--remove-source-files') ? 'move' : 'copy', from, to })
     }
     return { effects, safer }
   },
@@ -76,7 +77,7 @@ function skipsOf(options: Options, top: string): Pick<Copying, 'skips'> {
   if (excludes.length === 0) return {}
   const tests = excludes.map((pattern) => {
     const bare = pattern.replace(/\/(?:\*\*\*)?$/, '')
-    const matches = matcherOf(bare[0] === '/' ? bare : `*/${bare.replace(/^\*\*\//, '')}`)
+    const matches = plainMatcherOf(bare[0] === '/' ? bare : `*/${bare.replace(/^\*\*\//, '')}`)
     return (path: string, isFolder: boolean): boolean => (isFolder || bare === pattern) && matches(path)
   })
   return { skips: (inner, isFolder) => tests.some((test) => test(child(`/${top}`, inner), isFolder)) }

@@ -5,13 +5,19 @@ import type { GitLocation } from '../git/locate.ts'
 import type { Inspection } from '../inspection.ts'
 import type { View } from '../view.ts'
 
+/** What the commands before this one may have done. */
+export interface Earlier {
+  readonly hasChanged: boolean
+  readonly hasSwitched: boolean
+  readonly hasFetched: boolean
+}
+
 export interface Surroundings {
   readonly files: View
   readonly launcher: Launcher
   /** Undefined when the machine is out of sight. */
   readonly inspection: Inspection | undefined
-  /** An earlier command may have changed the current branch. */
-  readonly hasSwitched: boolean
+  readonly earlier: Earlier
   /** A number for a new temp name. Undefined in the rehearsal where making one fails. */
   takeTempName(): number | undefined
 }

@@ -1,7 +1,7 @@
 import { ANY } from '../unknown.ts'
 import { expandText, expandWords } from './expand.ts'
 import type { Syntax } from './parse.ts'
-import type { Scope } from './scope.ts'
+import { type Scope, spendCommand } from './scope.ts'
 import { type Outcome, type State, withVariable } from './state.ts'
 import { type Expansion, substitute } from './substitute.ts'
 
@@ -9,6 +9,7 @@ import { type Expansion, substitute } from './substitute.ts'
 export async function assign(nodes: readonly Syntax.Assignment[], start: State, scope: Scope): Promise<Outcome> {
   let outcome: Outcome = { state: start, status: 'ok' }
   for (const node of nodes) {
+    spendCommand(scope)
     const expansion = await substitute([node], outcome.state, scope)
     const items = await itemsFor(node, expansion)
     if (expansion.isAborted) return { state: expansion.state, status: 'failed', flow: 'exit' }
@@ -21,7 +22,9 @@ export async function assign(nodes: readonly Syntax.Assignment[], start: State, 
 async function itemsFor({ name, value, append, index }: Syntax.Assignment, expansion: Expansion): Promise<string[]> {
   const before = expansion.state.variables.get(name)
   if (value.type === 'ArrayValue') {
-    return [...((append && before) || []), ...(await expandWords(value.elements, expansion))]
+    // Keys are not followed, only the values of `([key]=value)`.
+    const items = (await expandWords(value.elements, expansion)).map((item) => item.replace(/^(?:\[.*?\]|\ufffe)=/, ''))
+    return [...((append && before) || []), ...items]
   }
   const text = expandText(value, expansion)
   if (!index) return [append ? (before ? (before[0] ?? '') : ANY) + text : text]

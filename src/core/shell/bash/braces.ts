@@ -61,6 +61,7 @@ function groupAt(tokens: readonly Token[], open: number): { items: Token[][]; en
   let from = open + 1
   for (let at = from, level = 0; at < tokens.length; at++) {
     const token = tokens[at]
+    if (level > LIMITS.nesting) throw pastLimit('levels of nesting', LIMITS.nesting)
     if (token === '{') level++
     else if (token === '}' && level > 0) level--
     else if (level === 0 && (token === ',' || token === '}')) {

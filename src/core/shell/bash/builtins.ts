@@ -47,9 +47,10 @@ function setAll(state: State, names: readonly string[], items: readonly string[]
 }
 
 function leave(flow: Outcome['flow']): Builtin {
-  return ({ args: [code = ''] }, state) => [
-    { state, flow, status: /^\d+$/.test(code) ? statusOf(code === '0') : 'either' },
-  ]
+  return ({ args: [code = ''] }, state, { canReturn, canBreak }) => {
+    if (flow !== 'exit' && !(flow === 'return' ? canReturn : canBreak)) return ending(state, 'either')
+    return [{ state, flow, status: /^\d+$/.test(code) ? statusOf(code === '0') : 'either' }]
+  }
 }
 
 async function runText(text: string, state: State, scope: Scope): Promise<Outcome[]> {

@@ -19,8 +19,11 @@ export async function changeFolder(call: Call, state: State, scope: Scope): Prom
   const spelled = files.absolute(target)
   const cwd = options.has('-P') ? await files.resolve(target, true) : isKnown(spelled) ? normalize(spelled) : spelled
   const status = await files.test(cwd, true, ({ kind }) => kind === 'folder')
-  const arrived = { ...withVariable(state, 'OLDPWD', [state.cwd]), cwd }
-  return [...(status === 'failed' ? [] : ending(arrived, 'ok')), ...(status === 'ok' ? [] : ending(state, 'failed'))]
+  const arrived = { ...withVariable(state, 'OLDPWD', [state.cwd]), cwd, failedCd: undefined }
+  return [
+    ...(status === 'failed' ? [] : ending(arrived, 'ok')),
+    ...(status === 'ok' ? [] : ending({ ...state, failedCd: call.fragment }, 'failed')),
+  ]
 }
 
 export async function pushFolder(call: Call, state: State, scope: Scope): Promise<Outcome[]> {

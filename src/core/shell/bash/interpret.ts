@@ -23,7 +23,10 @@ export async function interpretBash(source: string, cwd: string, options: string
     machine: undefined,
     stdin: NO_OUTPUT,
     isCaptured: false,
-    isCondition: false,
+    // Claude Code runs a command as `eval '…' && pwd`, so `set -e` stops nothing in it.
+    isCondition: true,
+    canReturn: false,
+    canBreak: false,
     depth: 0,
   })
 }
@@ -56,7 +59,7 @@ function runCompound(node: Syntax.CompoundCommand | Syntax.Coproc, state: State,
     case 'BraceGroup':
       return evaluate(node.body, state, scope)
     case 'Subshell':
-      return subshell(node.body, state, scope)
+      return subshell(node.body, state, { ...scope, canBreak: false })
     case 'Coproc':
       return runInBackground(node.body, state, scope)
     case 'If':
@@ -65,11 +68,11 @@ function runCompound(node: Syntax.CompoundCommand | Syntax.Coproc, state: State,
       return runCase(node, state, scope)
     case 'For':
     case 'Select':
-      return runFor(node, state, scope)
+      return runFor(node, state, { ...scope, canBreak: true })
     case 'While':
-      return runWhile(node, state, scope)
+      return runWhile(node, state, { ...scope, canBreak: true })
     case 'ArithmeticFor':
-      return runOpenLoop(node, state, scope)
+      return runOpenLoop(node, state, { ...scope, canBreak: true })
     case 'ArithmeticCommand':
       return runArithmetic(node, state, scope)
     case 'TestCommand':

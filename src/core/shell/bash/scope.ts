@@ -25,6 +25,9 @@ export interface Scope {
   readonly isCaptured: boolean
   /** `set -e` does not act inside a condition. */
   readonly isCondition: boolean
+  /** Elsewhere `return`, `break` and `continue` only print an error, and the script carries on. */
+  readonly canReturn: boolean
+  readonly canBreak: boolean
   readonly depth: number
 }
 
@@ -40,7 +43,7 @@ export function spendCommand(scope: Scope): void {
 
 export function siteOf(state: State, scope: Scope, node?: { pos: number; end: number }): Site {
   const fragment = scope.pipeline ?? (node ? scope.source.slice(node.pos, node.end) : '')
-  return { cwd: state.cwd, machine: scope.machine, moment: state.moment, fragment }
+  return { cwd: state.cwd, machine: scope.machine, moment: state.moment, fragment, failedCd: state.failedCd }
 }
 
 export function print(state: State, stream: Stream, scope: Scope): State {

@@ -85,7 +85,11 @@ async function dispatch(call: Call, state: State, scope: Scope, seesFunctions = 
 async function runFunction(call: Call, state: State, scope: Scope): Promise<Outcome[]> {
   const { body, source } = state.functions.get(call.program) as NonNullable<ReturnType<State['functions']['get']>>
   const positional = [state.positional[0] ?? '', ...call.args]
-  const outcomes = await scope.evaluate(body, { ...state, positional }, deeper(scope, { source, pipeline: undefined }))
+  const outcomes = await scope.evaluate(
+    body,
+    { ...state, positional },
+    deeper(scope, { source, pipeline: undefined, canReturn: true, canBreak: false }),
+  )
   const declarations = source.slice(body.pos, body.end).match(/\blocal\s[^;\n]*/g) ?? []
   const locals = declarations.flatMap((line) => line.match(/(?<=\s)[A-Za-z_]\w*(?==|\s|$)/g) ?? [])
   return outcomes.map((outcome) => ({
@@ -108,7 +112,16 @@ function launcherFor(state: State, scope: Scope): Launcher {
       // Functions reach a nested shell only through `export -f`, which whoever calls one there will have used.
       const shell = { ...newShell(call, call.exported, positional, options), functions: state.functions }
       const { machine, stdin } = call
-      const inner = deeper(scope, { source, machine, stdin, pipeline: undefined, isCaptured: true, isCondition: false })
+      const inner = deeper(scope, {
+        source,
+        machine,
+        stdin,
+        pipeline: undefined,
+        isCaptured: true,
+        isCondition: false,
+        canReturn: false,
+        canBreak: false,
+      })
       return collapse(await scope.subshell(parseBash(source), shell, inner))
     },
   }

@@ -16,6 +16,8 @@ export interface State {
   readonly options: ReadonlySet<string>
   readonly traps: ReadonlyMap<string, string>
   readonly folderStack: readonly string[]
+  /** The text of a `cd` that failed on this path, if none has worked since. */
+  readonly failedCd?: string | undefined
   readonly moment: Moment
   readonly printed: Chain<Stream>
 }

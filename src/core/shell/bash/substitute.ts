@@ -2,7 +2,7 @@
 // the rest is plain text work.
 
 import { recordsOf, type Stream } from '../stream.ts'
-import { anyOf } from '../unknown.ts'
+import { ANY, anyOf } from '../unknown.ts'
 import type { Status } from '../world.ts'
 import { checked, forEachChild, type Syntax } from './parse.ts'
 import { deeper, type Scope, siteOf } from './scope.ts'
@@ -83,11 +83,16 @@ async function runSubstitution(node: Substitution, expansion: Expansion): Promis
   }
   const printed = await stdout.read()
   const text = withoutFinalNewlines(printed.text).replaceAll('\0', '')
-  expansion.outputs.set(node, { text, merged: printed.isExact || !text ? text : anyOf(recordsOf(text)) })
+  expansion.outputs.set(node, {
+    text,
+    merged: printed.isExact || !text ? text : anyOf([...recordsOf(text), `${recordsOf(text)[0]}${ANY}`]),
+  })
   expansion.state = { ...state, moment }
   expansion.status = status
   expansion.isExact &&= printed.isExact
-  expansion.sources.push(...(stdout.sources ?? []))
+  // `"$(sed … file)"` alone is that file, edited. Among other text, only a whole copy keeps it.
+  const isAlone = scope.source[node.pos - 1] === '"' && scope.source[node.end] === '"'
+  expansion.sources.push(...((isAlone ? stdout.sources : stdout.copies) ?? []))
 }
 
 function withoutFinalNewlines(text: string): string {

@@ -4,36 +4,43 @@ import { Options } from '../options.ts'
 import { decodeEscapes } from '../quote.ts'
 import { asLines, lazyStream, type Printed, recordsOf, type Stream } from '../stream.ts'
 import { ANY, isLiteral } from '../unknown.ts'
-import { type Program, printing } from '../world.ts'
+import { type Program, printing, type World } from '../world.ts'
 import { inputOf } from './input.ts'
 import { LONGEST_MATCHED, regexOf } from './regex.ts'
 
 /** Undefined when the output cannot be worked out. */
-export type Transform = ((input: Printed) => Printed | undefined) | undefined
+export type Transform = ((input: Printed, world: World) => Printed | undefined) | undefined
 
-export function filtered(input: Stream, transform: Transform): Stream {
-  const output = lazyStream(async () => transform?.(await input.read()) ?? ANY)
+export function filtered(input: Stream, transform: Transform, world: World): Stream {
+  const output = lazyStream(async () => transform?.(await input.read(), world) ?? ANY)
   return { ...output, sources: input.sources ?? [] }
 }
 
 function filter(valued: string, read: (options: Options) => { paths: string[]; transform: Transform }): Program {
   return (call, { world }) => {
     const { paths, transform } = read(new Options(call.args, { valued }))
-    return printing(call, filtered(inputOf(call, paths, world), isLiteral(call.args.join('')) ? transform : undefined))
+    return printing(
+      call,
+      filtered(inputOf(call, paths, world), isLiteral(call.args.join('')) ? transform : undefined, world),
+    )
   }
 }
 
 /** Changes each line, or drops it for undefined. */
 function byLine(change: (line: string) => string | undefined): Transform {
-  return ({ text, isExact }) => {
+  return ({ text, isExact }, world) => {
     const lines = recordsOf(text)
     if (!isLiteral(text) || lines.some((line) => line.length > LONGEST_MATCHED)) return undefined
-    return { text: asLines(lines.flatMap((line) => change(line) ?? [])), isExact }
+    const changed = lines.flatMap((line) => {
+      world.checkDeadline()
+      return change(line) ?? []
+    })
+    return { text: asLines(changed), isExact }
   }
 }
 
 // Order is not followed, so a filter that picks by position may give any of its lines.
-const someLines: Transform = ({ text, isExact }) => ({ text, isExact: isExact && recordsOf(text).length === 0 })
+const someLines = ({ text, isExact }: Printed): Printed => ({ text, isExact: isExact && recordsOf(text).length === 0 })
 const sameLines: Transform = (input) => input
 
 const ends = filter('-n -c --lines --bytes', (options) => ({
@@ -49,6 +56,13 @@ const awk = filter('-F -v -f', (options) => {
   return { paths, transform: options.hasOnly('-F') ? awkTransform(script, options.value('-F')) : undefined }
 })
 
+const sed = filter('-e -f --expression --file', (options) => {
+  const scripts = options.values('-e --expression')
+  const paths = scripts.length > 0 ? options.operands : options.operands.slice(1)
+  const script = scripts.length > 0 ? scripts.join(';') : (options.operands[0] ?? '')
+  return { paths, transform: options.hasOnly('-e -E -r') ? sedTransform(script, options.has('-E -r')) : undefined }
+})
+
 export const FILTERS: Record<string, Program> = {
   head: ends,
   tail: ends,
@@ -61,12 +75,10 @@ export const FILTERS: Record<string, Program> = {
   cut: filter('-d -f -c -b', (options) => ({ paths: options.operands, transform: cutTransform(options) })),
   tr: filter('', (options) => ({ paths: [], transform: trTransform(options) })),
   awk,
-  sed: filter('-e -f --expression --file', (options) => {
-    const scripts = options.values('-e --expression')
-    const paths = scripts.length > 0 ? options.operands : options.operands.slice(1)
-    const script = scripts.length > 0 ? scripts.join(';') : (options.operands[0] ?? '')
-    return { paths, transform: options.hasOnly('-e -E -r') ? sedTransform(script, options.has('-E -r')) : undefined }
-  }),
+  sed: (call, launcher) =>
+    call.args.some((arg) => /^-[nEr]*i[nEr]*$|^--in-place$/.test(arg))
+      ? launcher.world.run(call, launcher)
+      : sed(call, launcher),
   base64: filter('', (options) => ({
     paths: options.operands,
     transform: options.has('-d -D --decode') ? decodeBase64 : undefined,

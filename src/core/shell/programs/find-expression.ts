@@ -1,4 +1,4 @@
-import { matcherOf } from '../pattern.ts'
+import { plainMatcherOf } from '../pattern.ts'
 import { isKnown } from '../unknown.ts'
 import { allOf, type Files, negate, oneOf, type Status, statusOf } from '../world.ts'
 import { LONGEST_MATCHED, regexOf } from './regex.ts'
@@ -98,7 +98,7 @@ export class FindExpression {
 
   private primary(word: string, value: string): Test {
     if (/^-i?(?:name|path|wholename)$/.test(word)) {
-      const matches = matcherOf(value, word[1] === 'i')
+      const matches = plainMatcherOf(value, word[1] === 'i')
       const isName = /^-i?name$/.test(word)
       if (isName && this.actions.length === 0) this.names?.push(value)
       return ({ name, path }) => statusOf(matches(isName ? name : path))

@@ -1,11 +1,11 @@
-import { baseName, child, parentOf } from '../../paths.ts'
+import { baseName, child, namesOf, parentOf } from '../../paths.ts'
 import { blurPattern } from '../pattern.ts'
 import { asLines, joinStreams, type Stream, UNKNOWN_OUTPUT } from '../stream.ts'
 import { ANY, NAME } from '../unknown.ts'
 import { type Call, type Launcher, printing, type Result } from '../world.ts'
 import { launchEach } from './each.ts'
 import { type Action, FindExpression } from './find-expression.ts'
-import { walk } from './walk.ts'
+import { INSTALLED, walk } from './walk.ts'
 
 export async function find(call: Call, launcher: Launcher): Promise<Result> {
   const { world } = launcher
@@ -38,7 +38,9 @@ export async function find(call: Call, launcher: Launcher): Promise<Result> {
     const isMissing = isSeenWhole && !(await files.stat(start, false))
     if (isSeenWhole && !isMissing) continue
     // A tree too large to search stands for anything. One that is out of sight stands for its own contents.
-    const isTooLarge = !isSeenWhole && world.isResolving && (await files.stat(start, false))?.kind !== 'unknown'
+    const isInstalled = namesOf(await files.resolve(start, false)).some((name) => INSTALLED.test(name))
+    const isTooLarge =
+      !isSeenWhole && !isInstalled && world.isResolving && (await files.stat(start, false))?.kind !== 'unknown'
     const standIn = isTooLarge ? ANY : child(start, blurPattern(`*${expression.names?.[0] ?? ''}`, NAME))
     for (const action of expression.actions) {
       action.paths.push(standIn)

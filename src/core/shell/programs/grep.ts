@@ -1,5 +1,5 @@
 import { Options } from '../options.ts'
-import { matcherOf } from '../pattern.ts'
+import { plainMatcherOf } from '../pattern.ts'
 import { asLines, lazyStream, type Printed, recordsOf } from '../stream.ts'
 import { ANY, isLiteral } from '../unknown.ts'
 import { type Call, type Launcher, printing, type Result, type World } from '../world.ts'
@@ -31,12 +31,13 @@ export function grep(call: Call, { world }: Launcher): Result {
     const regex = regexFor(call.program, options, patterns)
     const separator = options.has('-z') ? '\0' : '\n'
     const isUndecided = (line: string): boolean => !regex || !isLiteral(line) || line.length > LONGEST_MATCHED
-    const kept = recordsOf(input.text, separator).filter(
-      (line) => isUndecided(line) || regex?.test(line) !== options.has('-v --invert-match'),
-    )
+    const kept = recordsOf(input.text, separator).filter((line) => {
+      world.checkDeadline()
+      return isUndecided(line) || regex?.test(line) !== options.has('-v --invert-match')
+    })
     return { text: asLines(kept, separator), isExact: input.isExact && !kept.some(isUndecided) }
   }
-  return printing(call, filtered(inputOf(call, paths, world), select))
+  return printing(call, filtered(inputOf(call, paths, world), select, world))
 }
 
 function regexFor(program: string, options: Options, patterns: readonly string[]): RegExp | undefined {
@@ -57,8 +58,9 @@ async function matchingFiles(
 ): Promise<Printed | string> {
   const files = world.filesAt(call)
   const isRipgrep = call.program === 'rg'
-  const skipsFolder = options.values('--exclude-dir').map((pattern) => matcherOf(pattern))
-  const includes = options.values('--include').map((pattern) => matcherOf(pattern))
+  const skipsFolder = options.values('--exclude-dir').map((pattern) => plainMatcherOf(pattern))
+  const globs = options.values(isRipgrep ? '-g --glob' : '--include')
+  const includes = globs.some((glob) => /^!|[/{]/.test(glob)) ? [] : globs.map((glob) => plainMatcherOf(glob))
   const candidates: string[] = []
   for (const start of paths.length > 0 ? paths : ['.']) {
     const isComplete = await walk(start, files, world, 'start', ({ path, name, seen, depth }) => {

@@ -8,7 +8,9 @@ const CLASSES: Record<string, string> = {
   blank: ' \\t',
 }
 
-const MOST_REPEATS = 3
+// Each unbounded repeat multiplies the worst cost of a match by the length of the line.
+const MOST_REPEATS = 2
+const MOST_OPTIONALS = 4
 
 /** Longer text is not matched against a command's regex, so that its cost stays bounded. */
 export const LONGEST_MATCHED = 300
@@ -24,7 +26,10 @@ export function regexOf(source: string, isExtended: boolean, flags = ''): RegExp
       return token.length === 1 ? `\\${token}` : token.slice(1)
     })
   const operators = translated.replace(/\\.|\[[^\]]*\]/g, '_')
-  const isRisky = /\)[*+{]/.test(operators) || (operators.match(/[*+?{]/g) ?? []).length > MOST_REPEATS
+  const isRisky =
+    /\)[*+{]/.test(operators) ||
+    operators.split(/[*+{]/).length - 1 > MOST_REPEATS ||
+    operators.split('?').length - 1 > MOST_OPTIONALS
   if (isRisky || translated.includes('[:') || source.length > LONGEST_MATCHED) return undefined
   try {
     return new RegExp(translated, flags)

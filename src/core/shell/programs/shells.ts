@@ -1,7 +1,7 @@
 // Programs that hand text to a shell, here or on another machine.
 
 import { Options } from '../options.ts'
-import { NO_OUTPUT } from '../stream.ts'
+import { NO_OUTPUT, UNKNOWN_OUTPUT } from '../stream.ts'
 import { ANY, UNSEEN_HOME } from '../unknown.ts'
 import { type Call, type Launcher, type Program, printing, type Result } from '../world.ts'
 
@@ -16,6 +16,18 @@ export const SHELLS: Record<string, Program> = {
   su: commandOption('-c -s -g -u --command --shell'),
   script: commandOption('-c --command'),
   'nix-shell': commandOption('--run --command'),
+  concurrently: async (call, launcher) => {
+    const { operands } = new Options(call.args, { valued: '-n -c -p -s --names --prefix --prefix-colors --success' })
+    for (const script of operands) await launcher.runScript(script, call, ['sh'])
+    return printing(call, UNKNOWN_OUTPUT)
+  },
+  tmux: async (call, launcher) => {
+    const [action = '', ...args] = new Options(call.args, { valued: '-f -L -S', stopsAtOperand: true }).operands
+    const options = new Options(args, { valued: '-c -e -F -l -n -s -t -x -y', stopsAtOperand: true })
+    const cwd = launcher.world.filesAt(call).absolute(options.value('-c') ?? '.')
+    if (/^(?:new|split)/.test(action)) await launcher.runScript(options.operands.join(' '), { ...call, cwd }, ['sh'])
+    return launcher.world.run(call, launcher)
+  },
   watch: (call, launcher) => {
     const { operands } = new Options(call.args, { valued: '-n --interval', stopsAtOperand: true })
     return launcher.runScript(operands.join(' '), call, ['sh'])
@@ -23,7 +35,8 @@ export const SHELLS: Record<string, Program> = {
 }
 
 async function shell(call: Call, launcher: Launcher): Promise<Result> {
-  const args = call.args.map((arg) => (/^\+[oO]$/.test(arg) ? '--rcfile' : arg))
+  // Settings that are turned off are read as long options of the same shape, which change nothing here.
+  const args = call.args.map((arg) => (/^\+[a-zA-Z]+$/.test(arg) ? (/o$/i.test(arg) ? '--rcfile' : '--norc') : arg))
   const options = new Options(args, { valued: '-o -O --rcfile --init-file', stopsAtOperand: true })
   if (options.has('-n --version --help')) return printing(call, NO_OUTPUT)
   const settings = [

@@ -37,7 +37,7 @@ async function decide(words: readonly string[], files: Files): Promise<Status> {
 export async function unaryTest(operator: string, operand: string, files: Files): Promise<Status> {
   switch (operator) {
     case '-n':
-      return operand.replaceAll(ANY, '') !== '' ? 'ok' : operand === '' ? 'failed' : 'either'
+      return operand.includes(ANY) ? 'either' : statusOf(operand !== '')
     case '-z':
       return negate(await unaryTest('-n', operand, files))
     case '-e':

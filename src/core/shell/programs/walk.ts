@@ -1,4 +1,4 @@
-import { baseName, child } from '../../paths.ts'
+import { baseName, child, namesOf } from '../../paths.ts'
 import type { Files, Seen, SeenEntry, World } from '../world.ts'
 
 export interface Visit {
@@ -13,7 +13,7 @@ const MOST_FOLDERS = 10_000
 const LISTED_AT_ONCE = 64
 
 // Listing installed packages would take most of the time, and all that is in them can be installed again.
-const INSTALLED = /^(?:node_modules|\.venv)$/
+export const INSTALLED = /^(?:node_modules|\.venv)$/
 
 /**
  * Visits a tree, entering a folder when `visit` answers true. `follows` says which links are followed.
@@ -30,6 +30,7 @@ export async function walk(
   if (!world.isResolving || seen?.kind === 'unknown') return false
   // A whole disk could never be searched in time.
   if (/^(?:[A-Z]:)?\/$/.test(await files.resolve(start, false))) return false
+  if (namesOf(await files.resolve(start, false)).some((name) => INSTALLED.test(name))) return false
   let level: Visit[] = seen ? [{ path: start, name: baseName(start) || start, seen, depth: 0 }] : []
   const entered = new Set<string>()
   while (level.length > 0) {

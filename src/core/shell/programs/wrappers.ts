@@ -60,6 +60,11 @@ const TABLE: Record<string, Wrapper> = {
   strace: { valued: '-e -o -p -s' },
   sshpass: { valued: '-p -f -d' },
   timeout: { valued: '-k -s --kill-after --signal', skips: 1 },
+  'xvfb-run': { valued: '-e -f -n -p -s' },
+  gosu: { skips: 1 },
+  dotenvx: { subcommands: 'run', valued: '-f -e' },
+  doppler: { subcommands: 'run', valued: '-p -c --project --config' },
+  op: { subcommands: 'run', valued: '--env-file' },
   chrt: { skips: 1 },
   taskset: { skips: 1 },
   flock: { valued: '-w -E --timeout', skips: 1, shell: '-c --command' },
@@ -87,7 +92,7 @@ const TABLE: Record<string, Wrapper> = {
 }
 
 // After a package manager, `rm` and `install` are its own commands. Only these packages delete files.
-const DELETING_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove)$/
+const DELETING_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove|concurrently)$/
 
 export const WRAPPERS: Record<string, Program> = Object.fromEntries(
   Object.entries(TABLE).map(([name, wrapper]): [string, Program] => [

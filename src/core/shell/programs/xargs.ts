@@ -21,12 +21,14 @@ export async function xargs(call: Call, launcher: Launcher): Promise<Result> {
   let items: string[]
   if (delimiter) items = recordsOf(text, decodeEscapes(delimiter))
   else if (placeholder) items = recordsOf(text).flatMap((line) => (line.trim() ? splitQuoted(line).join(' ') : []))
+  else if (options.has('-L')) items = recordsOf(text).filter((line) => line.trim())
   else items = splitQuoted(text)
 
   const perCommand = placeholder ? 1 : Number(options.value('-n -L --max-args')) || items.length
   const commands: { words: string[] }[] = []
   for (let at = 0; at < items.length; at += perCommand) {
-    const batch = items.slice(at, at + perCommand)
+    const taken = items.slice(at, at + perCommand)
+    const batch = options.has('-L') && !delimiter && !placeholder ? taken.flatMap(splitQuoted) : taken
     const filled = placeholder
       ? words.map((word) => word.replaceAll(placeholder, () => batch[0] ?? ''))
       : [...words, ...batch]

@@ -19,11 +19,10 @@ export const cleanRule: Rule = {
   read({ args }) {
     const options = new Options(args, { valued: '-e --exclude' })
     if (options.has('-n --dry-run')) return NOTHING
-    const forces = args.join(' ').match(/--force|(?<=(?:^| )-[a-zX]*)f/g)?.length ?? 0
     const letters = ['d', 'x', 'X'].filter((letter) => options.has(`-${letter}`)).join('')
     const excludes = options.values('-e --exclude').map((pattern) => `--exclude=${pattern}`)
     // A second `-f` takes nested repositories too.
-    const flags = [`-n${letters}`, ...(forces > 1 ? ['-ff'] : []), ...excludes]
+    const flags = [`-n${letters}`, ...(options.count('-f --force') > 1 ? ['-ff'] : []), ...excludes]
     const needsConfig = !options.has('-f --force -i --interactive')
     return {
       effects: [{ kind: 'clean', flags, pathspecs: options.operands, needsConfig }],

@@ -1,6 +1,10 @@
 import { Options } from '../../../shell/options.ts'
 import { ANY } from '../../../shell/unknown.ts'
+import type { Effect } from '../../effects.ts'
 import { NOTHING, type Rule } from '../rule.ts'
+
+/** Git's own defaults expire what is 30 days old. */
+const LONG_AGO = /^(?:never|false)$|month|year|^(?:[3-9]\d|\d{3,})\W?day/
 
 export const historyRule: Rule = {
   id: 'git.history',
@@ -13,14 +17,18 @@ export const historyRule: Rule = {
   read({ program, args }) {
     const options = new Options(args, { valued: '--expire --expire-unreachable' })
     if (options.has('-n --dry-run --analyze')) return NOTHING
-    const isEarly = (spellings: string): boolean =>
-      options.values(spellings).some((time) => !/^(?:never|false)$/.test(time))
+    const isEarly = (spellings: string): boolean => options.values(spellings).some((time) => !LONG_AGO.test(time))
     switch (program) {
       case 'git reflog': {
-        const [action] = options.operands
-        const expires =
-          action === 'delete' || action === 'drop' || (action === 'expire' && isEarly('--expire --expire-unreachable'))
-        return { effects: expires ? [{ kind: 'expire-reflog' }] : [], safer: 'git gc' }
+        const [action, ...refs] = options.operands
+        const expires = action === 'drop' || (action === 'expire' && isEarly('--expire --expire-unreachable'))
+        if (!expires && action !== 'delete') return NOTHING
+        // The stash list is a reflog too.
+        const stashes = refs.filter((ref) => /^(?:refs\/)?stash/.test(ref))
+        const names = options.has('--all') ? [undefined] : stashes.map((ref) => (expires ? undefined : ref))
+        const effects = names.map((name): Effect => ({ kind: 'drop-stash', name }))
+        const isOnlyStashes = refs.length > 0 && stashes.length === refs.length
+        return { effects: isOnlyStashes ? effects : [{ kind: 'expire-reflog' }, ...effects], safer: 'git gc' }
       }
       case 'git gc':
       case 'git prune':

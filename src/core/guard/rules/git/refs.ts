@@ -4,7 +4,7 @@ import { ANY } from '../../../shell/unknown.ts'
 import type { Call } from '../../../shell/world.ts'
 import type { Effect } from '../../effects.ts'
 import { NOTHING, type Reading, type Rule, type Surroundings } from '../rule.ts'
-import { listRefs, REF_FILTERS } from './queries.ts'
+import { listRefs, REF_FILTERS } from './ref-queries.ts'
 
 export const refRule: Rule = {
   id: 'git.branch',
@@ -40,7 +40,11 @@ function readNamedRef({ program, args }: Call, surroundings: Surroundings): Read
     // A remote-tracking ref is only a note of what the remote has.
     if (space === 'refs/remotes/') return NOTHING
     const effects = operands.map(
-      (name): Effect => ({ kind: 'drop-ref', ref: space + name, isForced: isForced || isTag }),
+      (name): Effect => ({
+        kind: 'drop-ref',
+        ref: space + (name.includes('@{') ? ANY : name),
+        isForced: isForced || isTag,
+      }),
     )
     return { effects, safer: isTag ? undefined : commandLine(['git', 'branch', '-d', ...operands]) }
   }

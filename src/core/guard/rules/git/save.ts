@@ -18,7 +18,8 @@ const add: Reader = {
     const namesFiles = options.operands.length > 0 || options.has('-A -u --all --update')
     if (!namesFiles || options.has('-n -p -i -e -N --dry-run --patch --interactive --intent-to-add')) return NOTHING
     const takes = options.has('-u --update') ? 'tracked' : options.has('-f --force') ? 'ignored' : 'untracked'
-    return { effects: [{ kind: 'stage', pathspecs: options.operands, takes }] }
+    // Git adds nothing at all if one of several paths is mistyped.
+    return { effects: [{ kind: 'stage', pathspecs: options.operands, takes }], isFallible: options.operands.length > 1 }
   },
 }
 
@@ -32,20 +33,6 @@ const commit: Reader = {
     const takesUnstaged = options.has('-a --all') || options.operands.length > 0
     // A hook may refuse it.
     return { effects: [{ kind: 'commit', pathspecs: options.operands, takesUnstaged }], isFallible: true }
-  },
-}
-
-const integrate: Reader = {
-  programs: ['git merge', 'git rebase', 'git pull', 'git fetch'],
-  read({ program, args }) {
-    const options = new Options(args, { valued: '-m -s -X -x -F --onto --strategy --strategy-option --exec --depth' })
-    if (options.has('--abort --continue --skip --quit --dry-run')) return NOTHING
-    if (program === 'git fetch') return { effects: [{ kind: 'fetch' }] }
-    const [first, second] = options.operands
-    const pulled = second === undefined ? '@{u}' : `${first}/${second}`
-    const revisions = program === 'git pull' ? [pulled] : first === undefined ? ['@{u}'] : options.operands
-    const effects = revisions.map((revision): Effect => ({ kind: 'integrate', revision }))
-    return { effects: program === 'git pull' ? [{ kind: 'fetch' }, ...effects] : effects, isFallible: true }
   },
 }
 
@@ -67,4 +54,4 @@ const start: Reader = {
   },
 }
 
-export const SAVERS: readonly Reader[] = [add, commit, integrate, start]
+export const SAVERS: readonly Reader[] = [add, commit, start]

@@ -1,7 +1,7 @@
 import { Options } from '../../../shell/options.ts'
 import { NOTHING, type Rule } from '../rule.ts'
 import { pathspecsOf } from './discard.ts'
-import { queryOutput } from './queries.ts'
+import { queryOutput } from './query.ts'
 
 export const stashRule: Rule = {
   id: 'git.stash',
@@ -25,7 +25,12 @@ export const stashRule: Rule = {
             ? 'untracked'
             : 'tracked'
         const pathspecs = action === 'save' ? [] : pathspecsOf(options, isNamed ? 1 : 0)
-        return { effects: [{ kind: 'stash', pathspecs, takes: options.has('-S --staged') ? 'staged' : takes }] }
+        // Git saves nothing at all if one of the paths is not its own.
+        const isFallible = pathspecs.length > 0
+        return {
+          effects: [{ kind: 'stash', pathspecs, takes: options.has('-S --staged') ? 'staged' : takes }],
+          isFallible,
+        }
       }
       case 'apply':
         return { effects: [{ kind: 'apply-stash', name, isPopped: false }], isFallible: true }

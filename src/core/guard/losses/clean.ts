@@ -1,0 +1,58 @@
+// What `git clean` removes: git's own dry run, corrected for what earlier commands in the line change.
+
+import { below, child, resolveFrom } from '../../paths.ts'
+import { decodeEscapes } from '../../shell/quote.ts'
+import { asLines, recordsOf } from '../../shell/stream.ts'
+import { isKnown } from '../../shell/unknown.ts'
+import type { WorktreeEffect } from '../effects.ts'
+import type { Copy } from './file-ledger.ts'
+import { type Standing, standings, type Worktree } from './standing.ts'
+import type { Item } from './survey.ts'
+
+export async function clean(effect: Extract<WorktreeEffect, { kind: 'clean' }>, worktree: Worktree): Promise<Item[]> {
+  const { repository, files, step, cwd } = worktree
+  const setting = ['config', '--type=bool', '--get', 'clean.requireForce']
+  if (effect.needsConfig && (await repository.lookUp(setting)) !== 'false') return []
+  const named = effect.pathspecs.every(isKnown) ? effect.pathspecs : ['.']
+  const pathspecs = named.length > 0 ? named : ['.']
+  const [letters = ''] = effect.flags
+  const takesIgnored = /x/i.test(letters)
+  const [listing, all] = await Promise.all([
+    repository.ask(['clean', ...effect.flags.filter(isKnown), '--', ...named], '', cwd),
+    standings(worktree, pathspecs, !takesIgnored && files.ignoreFiles.size > 0 ? 'ignored' : 'tracked'),
+  ])
+
+  const doomed = new Set<Copy>(takesIgnored ? [] : await noLongerIgnored(all, worktree))
+  for (const line of recordsOf(listing)) {
+    const path = /^Would remove (.*)/s.exec(line)?.[1]
+    if (path === undefined) continue
+    const spelled = path[0] === '"' ? decodeEscapes(path.slice(1, -1)) : path
+    for (const copy of await files.under(resolveFrom(cwd, spelled), step)) doomed.add(copy)
+  }
+  for (const { copy, original, mayBeUntracked } of all) {
+    if (!copy.madeBy && copy.indexChanges.length === 0) continue
+    const isSelected = original?.state === 'ignored' ? takesIgnored : !letters.includes('X')
+    if (!mayBeUntracked) doomed.delete(copy)
+    else if (isSelected) doomed.add(copy)
+  }
+  return files.remove([...doomed], step)
+}
+
+/** The ignored files whose pattern an earlier command took away, as `git stash` does with an uncommitted one. */
+async function noLongerIgnored(all: readonly Standing[], { repository, files }: Worktree): Promise<Copy[]> {
+  const ignored = all.filter(({ original }) => original?.state === 'ignored').map(({ copy }) => copy)
+  if (files.ignoreFiles.size === 0 || ignored.length === 0) return []
+  const names = asLines(
+    ignored.map(({ path }) => below(path, repository.root)),
+    '\0',
+  )
+  const fields = (await repository.ask(['check-ignore', '-v', '-n', '-z', '--stdin'], names)).split('\0')
+  const exposed: Copy[] = []
+  for (const [at, copy] of ignored.entries()) {
+    const [source = '', , pattern = ''] = fields.slice(at * 4, at * 4 + 3)
+    const change = files.ignoreFiles.get(child(repository.root, source))
+    const committed = change === 'reverted' ? await repository.ask(['cat-file', '--batch'], `HEAD:${source}\n`) : ''
+    if (change && !committed.split(/\s*\n/).includes(pattern)) exposed.push(copy)
+  }
+  return exposed
+}

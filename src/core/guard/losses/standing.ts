@@ -1,0 +1,71 @@
+// How git sees the files of a working tree when one step runs.
+
+import { isWithin } from '../../paths.ts'
+import { type Selection, select } from '../git/pathspec.ts'
+import type { Repository } from '../git/repository.ts'
+import { isTracked } from '../git/status.ts'
+import { isSureBefore, type Step } from '../timeline.ts'
+import type { Copy, FileLedger } from './file-ledger.ts'
+import type { UnsavedFile } from './loss.ts'
+
+export type Takes = 'tracked' | 'untracked' | 'ignored'
+
+export interface Worktree {
+  readonly repository: Repository
+  readonly files: FileLedger
+  readonly step: Step
+  readonly cwd: string
+}
+
+/** Where an earlier step may not have run, both views are allowed for. */
+export interface Standing {
+  readonly copy: Copy
+  /** Set while the file is at its own path. */
+  readonly original: UnsavedFile | undefined
+  readonly mayBeTracked: boolean
+  readonly mayBeUntracked: boolean
+  readonly mayHaveUnstaged: boolean
+}
+
+export function selectIn({ cwd, repository }: Worktree, pathspecs: readonly string[]): Selection {
+  return select(pathspecs, cwd, repository.root)
+}
+
+/** The selected files with unsaved content. `takes` says how far git has to be asked. */
+export async function standings(worktree: Worktree, pathspecs: readonly string[], takes: Takes): Promise<Standing[]> {
+  const { repository, files, step } = worktree
+  const selection = selectIn(worktree, pathspecs)
+  files.know(await files.survey.inWorktree(repository, selection, takes))
+  // What lies in a nested repository or a submodule is out of this one's reach.
+  const isOwn = ({ item, path }: Copy): boolean =>
+    item.kind === 'file' && !isWithin(path, repository.gitDir) && (path !== item.path || item.repository === repository)
+  const copies = files.known(repository.root, step).filter((copy) => isOwn(copy) && selection.has(copy.path))
+  const arrivals = copies.filter(({ item, path }) => path !== item.path).map(({ path }) => path)
+  const status = arrivals.length > 0 ? await files.survey.statusOf(repository, arrivals) : undefined
+
+  return copies.map((copy) => {
+    const original = copy.path === copy.item.path && copy.item.kind === 'file' ? copy.item : undefined
+    const wasTracked = original ? isTracked(original) : (status?.tracks(copy.path) ?? false)
+    const isCommitted = wasTracked && !original?.isAdded
+    let [mayBeTracked, mayBeUntracked] = [wasTracked, !wasTracked]
+    let mayHaveUnstaged = original?.state !== 'staged' || copy.madeBy !== undefined
+    for (const change of copy.indexChanges) {
+      const isSure = isSureBefore(change, step)
+      const isStaging = change.effect.kind === 'stage'
+      mayBeTracked = isStaging || isCommitted || (mayBeTracked && !isSure)
+      mayBeUntracked = isStaging ? mayBeUntracked && !isSure : !isCommitted
+      mayHaveUnstaged = !isStaging || (mayHaveUnstaged && !isSure)
+    }
+    return { copy, original, mayBeTracked, mayBeUntracked, mayHaveUnstaged }
+  })
+}
+
+/** Whether `git add` or `git stash` surely takes it. */
+export function isTaken({ original, mayBeUntracked }: Standing, takes: Takes): boolean {
+  if (original?.hiddenBy) return false
+  return !mayBeUntracked || takes === 'ignored' || (takes === 'untracked' && original?.state !== 'ignored')
+}
+
+export function copiesOf(some: readonly Standing[]): Copy[] {
+  return some.map(({ copy }) => copy)
+}
