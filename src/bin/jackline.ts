@@ -12,7 +12,7 @@ async function runHook(): Promise<void> {
   const filename = `${__dirname}/hook.cjs`
   const cachePath = `${__dirname}/hook-${HOOK_BUNDLE_HASH}-${process.versions.v8}.cache`
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined
-  const source = `(function (module, require) {${fs.readFileSync(filename, 'latin1')}\n})`
+  const source = `(function (module, require) {${fs.readFileSync(filename, 'utf8')}\n})`
   const script = new vm.Script(source, { filename, cachedData })
   const bundle = { exports: {} as Hook }
   script.runInThisContext()(bundle, require)
@@ -32,9 +32,13 @@ const [command, ...rest] = process.argv.slice(2)
 const isHook = (command === 'hook' || command === 'guard') && rest.length === 0
 
 if (isHook) {
-  runHook().catch((error: unknown) => {
-    // Claude Code runs the command after any other failure, and refuses it after exit code 2.
-    process.stderr.write(`jackline guard: held this command, because the guard could not start (${error})\n`)
-    process.exitCode = 2
-  })
+  // Exiting outright saves Node's tidying up, which every tool call would wait for.
+  runHook().then(
+    () => process.exit(0),
+    (error: unknown) => {
+      // Claude Code runs the command after any other failure, and refuses it after exit code 2.
+      process.stderr.write(`jackline guard: held this command, because the guard could not start (${error})\n`)
+      process.exitCode = 2
+    },
+  )
 } else require(`${__dirname}/cli.cjs`)

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { Inspection } from '../../src/core/guard/inspection.ts'
 import { Rehearsal } from '../../src/core/guard/rehearsal.ts'
 import { Deadline } from '../../src/core/limits.ts'
-import { interpretBash } from '../../src/core/shell/bash/interpret.ts'
+import { readBash } from '../../src/core/shell/bash/interpret.ts'
 import { nodeHost, PLATFORM } from '../../src/node/node-host.ts'
 import { isInstalled, sharedProject } from '../support/guard.ts'
 
@@ -45,7 +45,7 @@ async function modelled(scratch, script) {
     if (call.program === 'show') words = call.args
     return run(call, launcher)
   }
-  await interpretBash(script, scratch.project, [], world)
+  await readBash(script)(scratch.project, [], world)
   return words
 }
 

@@ -1,5 +1,6 @@
 import type { Host, Whereabouts } from '../host.ts'
 import { Deadline } from '../limits.ts'
+import { readBash } from '../shell/bash/interpret.ts'
 import { isDestructive } from './effects.ts'
 import { Inspection } from './inspection.ts'
 import { assess } from './losses/assess.ts'
@@ -47,15 +48,14 @@ export class Inquiry {
 
   async lossesOf(command: string): Promise<Finding[]> {
     const { deadline } = this
+    const script = readBash(command)
     // Most commands are cleared by their text alone, with no question to the disk or the host.
-    const blind = await rehearse(command, { inspection: undefined, isResolving: false, deadline })
+    const blind = await rehearse(script, { inspection: undefined, isResolving: false, deadline })
     if (!blind.some(mayDestroy)) return []
     const inspection = await this.inspect()
     if (!inspection) return firstFindings(blind, async (steps) => steps.flatMap(byText))
     const look = async (isResolving: boolean): Promise<Finding[]> =>
-      firstFindings(await rehearse(command, { inspection, isResolving, deadline }), (steps) =>
-        assess(steps, inspection),
-      )
+      firstFindings(await rehearse(script, { inspection, isResolving, deadline }), (steps) => assess(steps, inspection))
     const hasUnknowns = blind.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
     const findings = await look(hasUnknowns)
     // A condition that was left open, such as `git diff --quiet`, may yet rule the loss out.

@@ -4,11 +4,14 @@ import { remember } from '../remember.ts'
 import { Disk } from './disk.ts'
 import { Git } from './git/git.ts'
 import { Repository } from './git/repository.ts'
+import type { Status } from './git/status.ts'
 import { Places } from './places.ts'
 
 /** One look at the machine. Nothing is kept from one command to the next, since anything may change between them. */
 export class Inspection {
   readonly git: Git
+  /** What git has been asked about each working tree so far. */
+  readonly statuses = new Map<Repository, { scope: readonly string[]; status: Promise<Status> }[]>()
   private readonly repositories = new Map<string, Promise<Repository | undefined>>()
 
   private constructor(

@@ -1,9 +1,8 @@
 import type { Deadline } from '../limits.ts'
 import { fromNative } from '../paths.ts'
-import { interpretBash } from '../shell/bash/interpret.ts'
 import { type Stream, UNKNOWN_OUTPUT } from '../shell/stream.ts'
 import { ANY, isKnown, UNSEEN_CWD, UNSEEN_HOME } from '../shell/unknown.ts'
-import type { Call, Launcher, Moment, Result, Site, World } from '../shell/world.ts'
+import type { Call, Launcher, Moment, Result, Script, Site, World } from '../shell/world.ts'
 import type { Inspection } from './inspection.ts'
 import { place } from './place.ts'
 import { keptBy, redirectRule, withoutEmptying } from './rules/overwrite.ts'
@@ -23,13 +22,13 @@ export interface Conditions {
 const SYSTEM_VARIABLES = /^(?:HOME|TMPDIR|TMP|TEMP)$/
 
 /** Runs a command line in thought. It is rehearsed a second time, with `mktemp` failing, if it uses that. */
-export async function rehearse(command: string, conditions: Conditions): Promise<Rehearsal[]> {
+export async function rehearse(script: Script, conditions: Conditions): Promise<Rehearsal[]> {
   const shell = conditions.isResolving ? await conditions.inspection?.host.variable('SHELL') : undefined
   const options = shell?.endsWith('zsh') ? ['globstar'] : []
   const rehearsals: Rehearsal[] = []
   for (const tempFails of [false, true]) {
     const rehearsal = new Rehearsal(conditions, tempFails)
-    await interpretBash(command, conditions.inspection?.places.cwd ?? UNSEEN_CWD, options, rehearsal)
+    await script(conditions.inspection?.places.cwd ?? UNSEEN_CWD, options, rehearsal)
     rehearsals.push(rehearsal)
     if (rehearsal.tempNames === 0) break
   }

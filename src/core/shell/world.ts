@@ -89,6 +89,9 @@ export interface World {
   isShortOfTime(): boolean
 }
 
+/** A command line, ready to run from a folder with some of the shell's options set. */
+export type Script = (cwd: string, options: readonly string[], world: World) => Promise<void>
+
 /** Lets a program start another, or a nested shell. */
 export interface Launcher {
   readonly world: World

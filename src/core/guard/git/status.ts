@@ -29,7 +29,7 @@ export interface Status {
 const STATUS = 'status --porcelain=v2 -z --untracked-files=normal --ignored=matching --ignore-submodules=all'.split(' ')
 
 /** In the index, the entries that `git status` passes by: those marked as unchanged, and submodules. */
-const UNREPORTED = /\0(?:([a-zS])|[A-Z](?= 16)) (\d+) (\w+) \d\t([^\0]*)/g
+const UNREPORTED = /(?:^|\0)(?:([a-zS])|[A-Z](?= 16)) (\d+) (\w+) \d\t([^\0]*)/g
 
 export function isTracked({ state }: { state: string }): boolean {
   return state === 'modified' || state === 'staged' || state === 'conflicted'
@@ -50,7 +50,7 @@ export async function readStatus(repository: Repository, scope: readonly string[
   const changes = new PathIndex<Change>()
   for (const change of reported) if (!remade.has(change.path)) changes.add(change.path, change)
 
-  const unreported = [...`\0${index}`.matchAll(UNREPORTED)].map(([, tag = '', mode, id, name = '']) => ({
+  const unreported = [...index.matchAll(UNREPORTED)].map(([, tag = '', mode, id, name = '']) => ({
     path: child(root, name),
     isSubmodule: mode === '160000',
     isSkipped: tag.toUpperCase() === 'S',

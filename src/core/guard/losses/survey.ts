@@ -48,7 +48,6 @@ const TRANSIENT =
 const HOLDS_HISTORY = /^(?:|HEAD|packed-refs|refs|(?:logs|objects|refs\/(?:heads|tags|stash))(?:\/.*)?)$/
 
 export class Survey {
-  private readonly statuses = new Map<Repository, { scope: readonly string[]; status: Promise<Status> }[]>()
   private readonly nearest = new Map<string, Promise<Repository | undefined>>()
   private readonly buildFolders = new Map<string, Promise<boolean>>()
   private foldersListed = 0
@@ -96,7 +95,7 @@ export class Survey {
 
   statusOf(repository: Repository, paths: readonly string[]): Promise<Status> {
     const { root } = repository
-    const asked = remember(this.statuses, repository, () => [])
+    const asked = remember(this.inspection.statuses, repository, () => [])
     const known = asked.find(({ scope }) => paths.every((path) => covers(scope, path)))
     if (known) return known.status
     // Asked about a file in an untracked build folder, git would not say that the whole folder is untracked.

@@ -1,7 +1,7 @@
 // Walks a script along every path it could take, and tells the world each program and redirect that it meets.
 
 import { NO_OUTPUT, type Stream } from '../stream.ts'
-import { negate, type Site, type World } from '../world.ts'
+import { negate, type Script, type Site, type World } from '../world.ts'
 import { runCase, runIf, runTest } from './branches.ts'
 import { runArithmetic, runFor, runOpenLoop, runWhile } from './loops.ts'
 import { parseBash, type Syntax } from './parse.ts'
@@ -11,9 +11,21 @@ import { newShell, runCommand } from './simple-command.ts'
 import { collapse, ending, mergeStates, type Outcome, type State, split } from './state.ts'
 import { substitute } from './substitute.ts'
 
-export async function interpretBash(source: string, cwd: string, options: string[], world: World): Promise<void> {
+/** Parses a command line once, to be run in as many worlds as needed. */
+export function readBash(source: string): Script {
+  const script = parseBash(source)
+  return (cwd, options, world) => interpret(script, source, cwd, options, world)
+}
+
+async function interpret(
+  script: Runnable,
+  source: string,
+  cwd: string,
+  options: readonly string[],
+  world: World,
+): Promise<void> {
   const site: Site = { cwd, machine: undefined, moment: undefined, fragment: '' }
-  await subshell(parseBash(source), newShell(site, new Map(), ['bash'], options), {
+  await subshell(script, newShell(site, new Map(), ['bash'], options), {
     world,
     evaluate,
     subshell,

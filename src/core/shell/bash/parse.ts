@@ -35,15 +35,15 @@ function syntaxError(source: string, at: number, message: string): CannotTell {
 
 // An estimate made before parsing, since parsing is the cost that the limit is for.
 function syntaxLength(source: string): number {
-  let delimiter: string | undefined
-  const outsideHeredocs = source.split('\n').filter((line) => {
-    const isInside = delimiter !== undefined
-    if (!isInside) delimiter = /(?<!<)<<-?[ \t]*['"\\]?([\w.-]+)/.exec(line)?.[1]
-    else if (line.trim() === delimiter) delimiter = undefined
-    return !isInside
-  })
-  return outsideHeredocs
-    .join('\n')
-    .replace(/\\./g, '_')
-    .replace(/'[^']*'|"[^"]*"/g, '').length
+  const opening = /(?<!<)<<-?[ \t]*['"\\]?([\w.-]+).*/g
+  let outside = ''
+  let from = 0
+  for (let found = opening.exec(source); found; found = opening.exec(source)) {
+    outside += source.slice(from, opening.lastIndex)
+    const closing = new RegExp(`\\n\\t*${found[1]}$`, 'gm')
+    closing.lastIndex = opening.lastIndex
+    from = closing.test(source) ? closing.lastIndex : source.length
+    opening.lastIndex = from
+  }
+  return (outside + source.slice(from)).replace(/\\./g, '_').replace(/'[^']*'|"[^"]*"/g, '').length
 }

@@ -50,7 +50,12 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
     return outcomes.map((outcome) => {
       const restored = restore(outcome.state, opened, temporary)
       // Keeping `$_` always would stop paths that differ in nothing else from merging.
-      return { ...outcome, state: /\$\{?_\b/.test(scope.source) ? withVariable(restored, '_', [last]) : restored }
+      return {
+        ...outcome,
+        state: /\$\{?_\b/.test(scope.source.slice(node.end, node.end + 200))
+          ? withVariable(restored, '_', [last])
+          : restored,
+      }
     })
   })
 }
