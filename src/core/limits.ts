@@ -10,6 +10,8 @@ export const LIMITS = {
   nesting: 40,
   commandsRun: 20_000,
   wordsPerExpansion: 100_000,
+  braceCharacters: 500_000,
+  pathCharacters: 4_096,
   valueCharacters: 4 * 1024 * 1024,
   /** Leaves room to answer within two seconds, well under any host's hook timeout. */
   deadlineMs: 1_500,
@@ -30,9 +32,9 @@ export class Deadline {
     return this.endsAt - this.now()
   }
 
-  /** Work that only makes a report fuller stops here, so that the rest can finish. */
-  isHalfSpent(): boolean {
-    return this.remainingMs() < LIMITS.deadlineMs / 2
+  /** Lets work that can stop early leave time for what comes after it. */
+  hasSpent(share: number): boolean {
+    return this.remainingMs() < LIMITS.deadlineMs * (1 - share)
   }
 
   check(doing: string): void {

@@ -25,7 +25,8 @@ describe('a command that cannot be read', () => {
     ['a brace bomb', `echo ${'{a,b}'.repeat(40)}`, /100,000 words/],
     ['a doubling variable', `a=xx; ${'a=$a$a; '.repeat(40)}`, /characters in one expansion/],
     ['too many commands', 'ls;'.repeat(30_000), /20,000 commands/],
-    ['too much syntax', `echo ${'a '.repeat(200_000)}`, /characters outside heredocs/],
+    ['too much syntax', `echo ${'a '.repeat(200_000)}`, /characters of shell syntax/],
+    ['a path that no system takes', `rm -f ${'a/'.repeat(60_000)}x`, /characters in one path/],
     ['too much text', `cat <<'EOF'\n${'x'.repeat(3_000_000)}\nEOF`, /2,097,152 characters/],
   ])('holds %s, naming the limit', async (_name, command, cause) => {
     expect(await check(scratch, command)).toMatchObject({
@@ -72,6 +73,19 @@ describe('a probe that fails', () => {
       /~\/Documents\/ +a folder that was not searched/,
     )
   })
+})
+
+test('a search too long for the deadline is judged by the names it looks for', async () => {
+  const scratch = project()
+  let calls = 0
+  // Past the first moments, half of the time is gone.
+  const host = { now: () => (calls++ < 2 ? 0 : 700) }
+  const late = (command) => {
+    calls = 0
+    return check(scratch, command, { host })
+  }
+  expect((await late("find . -name '*.orig' -delete")).report).toBe('')
+  expect((await late("find . -name '*.txt' -mtime +30 -delete")).report).toMatch(/Could lose.*\n +notes\.txt/)
 })
 
 describe('looking', () => {

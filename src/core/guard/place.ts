@@ -3,8 +3,8 @@
 import { CannotTell } from '../limits.ts'
 import { child } from '../paths.ts'
 import { matchGlob } from '../shell/glob.ts'
-import { escapePattern } from '../shell/pattern.ts'
-import { ANY, isKnown, NAME, UNKNOWN_RUNS } from '../shell/unknown.ts'
+import { escapePattern, matcherOf } from '../shell/pattern.ts'
+import { ANY, ANY_DEPTH, isKnown, NAME, UNKNOWN_RUNS } from '../shell/unknown.ts'
 import type { World } from '../shell/world.ts'
 import { type Effect, type FileEffect, type GitEffect, isDestructive, isGitEffect } from './effects.ts'
 import { type GitLocation, locateRepository } from './git/locate.ts'
@@ -49,6 +49,17 @@ async function placeOnDisk(effect: Extract<FileEffect, { path: string }>, ground
   if (!isKnown(path)) {
     const canGuess = inspection && path[0] !== ANY && isDestructive(effect)
     if (!canGuess) return [{ effect: { ...effect, path }, isGuess: true }]
+    const [folder = '', name] = spelled.split(`/${ANY_DEPTH}/`)
+    if (name !== undefined && isKnown(folder) && effect.kind !== 'permissions') {
+      const searched = await view.resolve(folder || '/', true)
+      return [
+        {
+          effect: { kind: 'delete', path: searched, isRecursive: true },
+          isGuess: true,
+          onlyNamed: matcherOf(escapePattern(name), true),
+        },
+      ]
+    }
     const guesses: Placed[] = []
     for (const guess of await readingsOf(spelled, ground)) {
       const placed = isKnown(guess)

@@ -120,7 +120,7 @@ export class Rehearsal implements World {
   }
 
   isShortOfTime(): boolean {
-    return this.conditions.deadline.isHalfSpent()
+    return this.conditions.deadline.hasSpent(0.4)
   }
 
   private inspectionAt(site: Site): Inspection | undefined {

@@ -1,5 +1,6 @@
 import { PathIndex } from '../path-index.ts'
 import { extend, includes, type Link } from '../shell/chain.ts'
+import type { Matcher } from '../shell/pattern.ts'
 import type { Moment, Site } from '../shell/world.ts'
 import type { Effect } from './effects.ts'
 import type { Repository } from './git/repository.ts'
@@ -12,6 +13,8 @@ export interface Placed {
   readonly repository?: Repository | undefined
   /** The path is one of several that a partly unknown word could name. */
   readonly isGuess?: boolean
+  /** Of all that is under the path, it reaches only files and folders with such a name. */
+  readonly onlyNamed?: Matcher
   /** Replaces the rule's own idea of a safer command. */
   readonly safer?: string | undefined
 }

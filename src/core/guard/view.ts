@@ -1,3 +1,4 @@
+import { LIMITS, pastLimit } from '../limits.ts'
 import { baseName, below, child, fromNative, isWithin, normalize, parentOf, rootOf } from '../paths.ts'
 import { remember } from '../remember.ts'
 import { includes } from '../shell/chain.ts'
@@ -43,6 +44,7 @@ export class View implements Files {
   async resolve(word: string, followsLast: boolean): Promise<string> {
     const path = this.absolute(word)
     if (path[0] === ANY) return path
+    if (path.length > LIMITS.pathCharacters) throw pastLimit('characters in one path', LIMITS.pathCharacters)
     if (!this.inspection || !isKnown(path)) return normalize(path)
     return this.land(path, followsLast || /\/\.?$/.test(path), 0)
   }

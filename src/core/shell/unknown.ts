@@ -7,6 +7,9 @@ export const ANY = '\uffff'
 /** Part of one file name: never empty, and without a slash. */
 export const NAME = '\ufffe'
 
+/** In a path: any number of folders. */
+export const ANY_DEPTH = ANY + NAME + ANY
+
 /** Text that differs on every run, such as `$$`. It names nothing on the disk yet, and equals itself within a line. */
 export const FRESH = '\ufdd1'
 

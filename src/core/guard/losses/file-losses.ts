@@ -1,12 +1,12 @@
 // Replays deletes, overwrites, copies and moves on the file ledger, and says what each loses.
 
-import { baseName, isWithin, parentOf } from '../../paths.ts'
+import { baseName, below, isWithin, namesOf, parentOf } from '../../paths.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { FileEffect } from '../effects.ts'
 import type { Inspection } from '../inspection.ts'
 import type { Step } from '../timeline.ts'
 import { META_FILE, unknownTarget } from './by-text.ts'
-import type { FileLedger } from './file-ledger.ts'
+import type { Copy, FileLedger } from './file-ledger.ts'
 import type { Loss } from './loss.ts'
 import type { Item } from './survey.ts'
 
@@ -37,6 +37,14 @@ export async function fileLosses(
   if (effect.kind === 'delete' && isSystem) return [other(`${path}, which is part of the system`)]
 
   const copies = await files.under(path, step)
+  const { onlyNamed } = step
+  if (onlyNamed) {
+    const isUnlisted = ({ item }: Copy): boolean => item.kind === 'file' && item.state === 'unlisted'
+    return files.remove(
+      copies.filter((copy) => isUnlisted(copy) || namesOf(below(copy.path, path)).some(onlyNamed)),
+      step,
+    )
+  }
   const source = effect.kind === 'overwrite' && copies.length > 0 ? effect.from : undefined
   if (source && (await isSameContent(source, path, inspection))) return []
   const lost = files.remove(copies, step)

@@ -41,6 +41,7 @@ interface Region {
 const MOST_PATHSPECS = 100
 const MOST_FOLDERS = 5_000
 const MOST_FILES = 20_000
+const WALKED_AT_ONCE = 8
 
 /** What git leaves in its folder in passing. */
 const TRANSIENT =
@@ -181,29 +182,27 @@ export class Survey {
     return info ? this.walk(path, info, { ...region, isSifted }) : []
   }
 
+  private file(path: string, info: FileInfo, outer: Region): Item[] {
+    const { state, repository, isSifted } = regionAt(path, outer)
+    const isScratch = (state === 'outside' && this.inspection.places.isScratch(path)) || (isSifted && !isKeepsake(path))
+    if (isScratch || isByproduct(path, state === 'ignored') || info.size === 0) return []
+    this.filesFound++
+    return [{ kind: 'file', path, state, size: info.size, repository }]
+  }
+
   private async walk(path: string, info: FileInfo, outer: Region): Promise<Item[]> {
     const { disk, places, deadline } = this.inspection
-    const isIgnored =
-      outer.state === 'untracked' && outer.status?.changes.at(path).some(({ state }) => state === 'ignored')
-    const region: Region = isIgnored ? { ...outer, state: 'ignored' } : outer
-    const { state, repository } = region
-    if (
-      isHomeCache(path, places.home) &&
-      !places.projects.some((project) => isWithin(path, project) && project !== places.home)
-    )
-      return []
-    if (info.kind === 'file') {
-      const isScratch = (state === 'outside' && places.isScratch(path)) || (region.isSifted && !isKeepsake(path))
-      if (isScratch || isByproduct(path, state === 'ignored') || info.size === 0) return []
-      this.filesFound++
-      return [{ kind: 'file', path, state, size: info.size, repository }]
-    }
+    const isInProject = places.projects.some((project) => isWithin(path, project) && project !== places.home)
+    if (isHomeCache(path, places.home) && !isInProject) return []
+    if (info.kind === 'file') return this.file(path, info, outer)
     if (info.kind !== 'folder' || isToolFolderName(baseName(path))) return []
+    const region = regionAt(path, outer)
+    const { repository } = region
 
     const isOverBudget =
       ++this.foldersListed > MOST_FOLDERS ||
       this.filesFound > MOST_FILES ||
-      (this.filesFound > 0 && deadline.isHalfSpent())
+      (this.filesFound > 0 && deadline.hasSpent(0.75))
     const entries = isOverBudget ? undefined : await disk.list(path)
     if (!entries) return [{ kind: 'file', path, state: 'unlisted', size: 0, repository }]
     const has = (name: string): boolean => entries.some((entry) => entry.name === name)
@@ -215,10 +214,18 @@ export class Survey {
     const isBuilt = !places.projects.includes(path) && (await this.isBuildFolder(path, region))
     const isShallow =
       (isBuilt && !isCatchAllFolderName(baseName(path))) || (region.isSifted && isBuildFolderName(baseName(path)))
-    const kept = isShallow ? entries.filter(({ kind }) => kind === 'file') : entries
     const inner = isBuilt ? { ...region, isSifted: true } : region
-    const items: Item[][] = []
-    for (const entry of kept) items.push(await this.walk(child(path, entry.name), entry, inner))
+    const files = entries.flatMap((entry) =>
+      entry.kind === 'file' ? this.file(child(path, entry.name), entry, inner) : [],
+    )
+    const folders = isShallow ? [] : entries.filter(({ kind }) => kind === 'folder')
+    const items = [files]
+    for (let at = 0; at < folders.length; at += WALKED_AT_ONCE) {
+      const walks = folders
+        .slice(at, at + WALKED_AT_ONCE)
+        .map((entry) => this.walk(child(path, entry.name), entry, inner))
+      items.push(...(await Promise.all(walks)))
+    }
     return items.flat()
   }
 
@@ -227,4 +234,11 @@ export class Survey {
       isBuildFolder(path, state === 'ignored', this.inspection.disk),
     )
   }
+}
+
+/** An untracked folder may have ignored files and folders inside. */
+function regionAt(path: string, outer: Region): Region {
+  const isIgnored =
+    outer.state === 'untracked' && outer.status?.changes.at(path).some(({ state }) => state === 'ignored')
+  return isIgnored ? { ...outer, state: 'ignored' } : outer
 }

@@ -82,7 +82,13 @@ function conditions({ findings, places }: Evidence): string[] {
     ...(failedCd && !needsTempFailure
       ? [`When \`${clean(failedCd)}\` fails, the rest runs in the folder it started in.`]
       : []),
-    ...(isGuess ? ['Part of its target is not known until it runs, and may be empty.'] : []),
+    ...(isGuess
+      ? [
+          step?.onlyNamed
+            ? 'The search is too large to follow, so this is all that fits the names it looks for.'
+            : 'Part of its target is not known until it runs, and may be empty.',
+        ]
+      : []),
   ]
 }
 

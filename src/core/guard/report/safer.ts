@@ -44,7 +44,8 @@ export function saferCandidates(
       `mv ${spell(effect.path, places)} ${keptName}-${quote(baseName(effect.path))}`,
     site.machine === undefined && effect.kind !== 'overwrite' && step.safer,
     // Failing all else, a look at what is at stake.
-    step.isGuess && `echo ${site.fragment}`,
+    site.fragment.includes(' -delete') && site.fragment.replace(' -delete', ' -print'),
+    step.isGuess && !step.onlyNamed && `echo ${site.fragment}`,
     path && lookAt(path, site.machine, places),
   ]
   return candidates.filter(

@@ -48,7 +48,7 @@ function alternativesOf(tokens: readonly Token[], depth: number): Token[][] {
   }
   choices.push([tokens.slice(plainFrom)])
   const longest = choices.reduce((sum, options) => sum + options.reduce((most, o) => Math.max(most, o.length), 0), 0)
-  if (count * longest > LIMITS.valueCharacters) throw pastLimit('characters in one expansion', LIMITS.valueCharacters)
+  if (count * longest > LIMITS.braceCharacters) throw pastLimit('characters from braces', LIMITS.braceCharacters)
   return choices.reduce((heads, options) => heads.flatMap((head) => options.map((option) => head.concat(option))))
 }
 

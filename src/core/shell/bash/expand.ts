@@ -27,6 +27,7 @@ export async function expandWords(words: readonly Syntax.Word[], expansion: Expa
     }
     const { state, scope } = expansion
     for (const parts of expandBraces(partsOf(word))) {
+      scope.world.checkDeadline()
       for (const { text, pattern } of fieldsOf(piecesOf(parts, expansion), expansion)) {
         if (!hasWildcard(pattern) || state.options.has('noglob')) args.push(text)
         else {
@@ -35,7 +36,6 @@ export async function expandWords(words: readonly Syntax.Word[], expansion: Expa
         }
       }
     }
-    scope.world.checkDeadline()
     if (args.length > LIMITS.wordsPerExpansion) throw pastLimit('words in one expansion', LIMITS.wordsPerExpansion)
   }
   return args

@@ -9,7 +9,7 @@ export { forEachChild }
 export function parseBash(source: string): ParsedScript {
   if (source.length > LIMITS.commandCharacters) throw pastLimit('characters', LIMITS.commandCharacters)
   if (source.length > LIMITS.syntaxCharacters && syntaxLength(source) > LIMITS.syntaxCharacters) {
-    throw pastLimit('characters outside heredocs and quotes', LIMITS.syntaxCharacters)
+    throw pastLimit('characters of shell syntax', LIMITS.syntaxCharacters)
   }
   return checked(parse(source), source)
 }
@@ -36,6 +36,7 @@ function syntaxError(source: string, at: number, message: string): CannotTell {
 // An estimate made before parsing, since parsing is the cost that the limit is for.
 function syntaxLength(source: string): number {
   const opening = /(?<!<)<<-?[ \t]*['"\\]?([\w.-]+).*/g
+  const expansionsIn = (text: string): string => '$$'.repeat(text.split('$').length - 1)
   let outside = ''
   let from = 0
   for (let found = opening.exec(source); found; found = opening.exec(source)) {
@@ -43,7 +44,10 @@ function syntaxLength(source: string): number {
     const closing = new RegExp(`\\n\\t*${found[1]}$`, 'gm')
     closing.lastIndex = opening.lastIndex
     from = closing.test(source) ? closing.lastIndex : source.length
+    if (!/^<<-?\s*['"\\]/.test(found[0])) outside += expansionsIn(source.slice(opening.lastIndex, from))
     opening.lastIndex = from
   }
-  return (outside + source.slice(from)).replace(/\\./g, '_').replace(/'[^']*'|"[^"]*"/g, '').length
+  const inQuotes = (quoted: string): string =>
+    quoted[0] === "'" ? '' : /\$\(|`/.test(quoted) ? quoted : expansionsIn(quoted)
+  return (outside + source.slice(from)).replace(/\\./g, '_').replace(/'[^']*'|"[^"]*"/g, inQuotes).length
 }

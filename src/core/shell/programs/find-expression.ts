@@ -1,6 +1,6 @@
 import { plainMatcherOf } from '../pattern.ts'
 import { isKnown } from '../unknown.ts'
-import { allOf, type Files, negate, oneOf, type Status, statusOf } from '../world.ts'
+import { negate, type Status, statusOf } from '../world.ts'
 import { LONGEST_MATCHED, regexOf } from './regex.ts'
 import type { Visit } from './walk.ts'
 
@@ -16,7 +16,7 @@ export interface Action {
 }
 
 /** Decides one file, and adds it to each action it reaches. `isSure` is false behind an undecided test. */
-type Test = (found: Visit, isSure: boolean) => Promise<Status> | Status
+type Test = (found: Visit & { readonly isEmptyFolder?: boolean }, isSure: boolean) => Status
 
 const TAKES_ONE =
   /^-(?:[acm](?:min|time)|[ac]?newer\w*|perm|user|group|[ug]id|links|inum|samefile|size|fstype|i?lname|x?type|i?name|i?path|i?wholename|i?regex|regextype|used|m(?:in|ax)depth|f?printf|fprint0?|fls)$/
@@ -36,7 +36,8 @@ export class FindExpression {
 
   constructor(
     private readonly words: readonly string[],
-    private readonly files: Files,
+    /** When each file that `-newer` names was changed. */
+    private readonly referencesMs: ReadonlyMap<string, number | undefined>,
     private readonly nowMs: number,
   ) {
     const given = this.alternatives()
@@ -67,7 +68,7 @@ export class FindExpression {
     const word = this.words[this.at++] ?? ''
     if (word === '!' || word === '-not') {
       const inner = this.term()
-      return async (found, isSure) => negate(await inner(found, isSure))
+      return (found, isSure) => negate(inner(found, isSure))
     }
     if (word === '(') {
       const inner = this.alternatives()
@@ -117,8 +118,8 @@ export class FindExpression {
       case '-type':
         return ({ seen }) => statusOf(value.includes(TYPES[seen.kind] ?? '?'))
       case '-empty':
-        return async ({ seen, path }) => {
-          if (seen.kind === 'folder') return statusOf((await this.files.list(path))?.length === 0)
+        return ({ seen, isEmptyFolder = false }) => {
+          if (seen.kind === 'folder') return statusOf(isEmptyFolder)
           return seen.madeBy === 'create' ? 'either' : statusOf(seen.kind === 'file' && seen.size === 0)
         }
       case '-size': {
@@ -132,9 +133,9 @@ export class FindExpression {
           seen.modifiedMs ? compare(Math.floor((this.nowMs - seen.modifiedMs) / unitMs), value) : 'either'
       }
       case '-newer':
-        return async ({ seen }) => {
-          const other = await this.files.stat(value, false)
-          return seen.modifiedMs && other?.modifiedMs ? statusOf(seen.modifiedMs > other.modifiedMs) : 'either'
+        return ({ seen }) => {
+          const otherMs = this.referencesMs.get(value)
+          return seen.modifiedMs && otherMs ? statusOf(seen.modifiedMs > otherMs) : 'either'
         }
       case '-prune':
         return ({ path }, isSure) => {
@@ -157,13 +158,14 @@ export class FindExpression {
 
 /** Runs tests in order until one gives `stopsAt`. */
 function sequence(tests: readonly Test[], stopsAt: 'ok' | 'failed'): Test {
-  return async (found, isSure) => {
-    const statuses: Status[] = []
+  return (found, isSure) => {
+    let isDecided = true
     for (const test of tests) {
-      statuses.push(await test(found, isSure && !statuses.includes('either')))
-      if (statuses.at(-1) === stopsAt) break
+      const status = test(found, isSure && isDecided)
+      if (status === stopsAt) return status
+      if (status === 'either') isDecided = false
     }
-    return stopsAt === 'ok' ? oneOf(statuses) : allOf(statuses)
+    return isDecided ? negate(stopsAt) : 'either'
   }
 }
 

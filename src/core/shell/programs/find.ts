@@ -1,47 +1,41 @@
-import { baseName, child, namesOf, parentOf } from '../../paths.ts'
+import { baseName, child, parentOf } from '../../paths.ts'
 import { blurPattern } from '../pattern.ts'
 import { asLines, joinStreams, type Stream, UNKNOWN_OUTPUT } from '../stream.ts'
-import { ANY, NAME } from '../unknown.ts'
+import { ANY_DEPTH, NAME } from '../unknown.ts'
 import { type Call, type Launcher, printing, type Result } from '../world.ts'
 import { launchEach } from './each.ts'
 import { type Action, FindExpression } from './find-expression.ts'
-import { INSTALLED, walk } from './walk.ts'
+import { type Visit, walk } from './walk.ts'
 
 export async function find(call: Call, launcher: Launcher): Promise<Result> {
   const { world } = launcher
-  const { args } = call
-  const flags = args.slice(
-    0,
-    Math.max(
-      0,
-      args.findIndex((arg) => !/^-(?:[HLPEXdsx]+|O\d)$/.test(arg)),
-    ),
-  )
-  const firstTest = args.findIndex((arg, at) => at >= flags.length && /^(?:-.|\($|!$)/.test(arg))
-  const end = firstTest < 0 ? args.length : firstTest
-  const starts = end > flags.length ? args.slice(flags.length, end) : ['.']
+  const { flags, starts, words } = partsOf(call.args)
   const files = world.filesAt(call)
-  const expression = new FindExpression(
-    [...flags.filter((flag) => flag === '-E'), ...args.slice(end)],
-    files,
-    world.now(),
-  )
-  const follows = flags.includes('-L') || args.includes('-follow') ? 'all' : flags.includes('-H') ? 'start' : 'none'
+  const referencesMs = new Map<string, number | undefined>()
+  for (const path of words.filter((_, at) => words[at - 1] === '-newer')) {
+    referencesMs.set(path, (await files.stat(path, false))?.modifiedMs)
+  }
+  const expression = new FindExpression([...flags.filter((flag) => flag === '-E'), ...words], referencesMs, world.now())
+  const follows = flags.includes('-L') || words.includes('-follow') ? 'all' : flags.includes('-H') ? 'start' : 'none'
   // `-delete` works from the bottom up, where `-prune` protects nothing.
-  const prunes = !args.includes('-delete') && !args.includes('-depth')
+  const prunes = !words.includes('-delete') && !words.includes('-depth')
+  const asksIfEmpty = words.includes('-empty')
 
-  for (const start of starts.filter((path) => path !== '')) {
-    const isSeenWhole = await walk(start, files, world, follows, async (found) => {
-      if (found.depth >= expression.minDepth) await expression.test(found, true)
-      return found.depth < expression.maxDepth && !(prunes && expression.pruned.has(found.path))
-    })
-    const isMissing = isSeenWhole && !(await files.stat(start, false))
-    if (isSeenWhole && !isMissing) continue
-    // A tree too large to search stands for anything. One that is out of sight stands for its own contents.
-    const isInstalled = namesOf(await files.resolve(start, false)).some((name) => INSTALLED.test(name))
-    const isTooLarge =
-      !isSeenWhole && !isInstalled && world.isResolving && (await files.stat(start, false))?.kind !== 'unknown'
-    const standIn = isTooLarge ? ANY : child(start, blurPattern(`*${expression.names?.[0] ?? ''}`, NAME))
+  function decide(found: Visit & { isEmptyFolder?: boolean }): boolean {
+    if (found.depth >= expression.minDepth) expression.test(found, true)
+    return found.depth < expression.maxDepth && !(prunes && expression.pruned.has(found.path))
+  }
+
+  for (const start of starts) {
+    const extent = await walk(start, files, world, follows, (found) =>
+      asksIfEmpty && found.seen.kind === 'folder'
+        ? files.list(found.path).then((entries) => decide({ ...found, isEmptyFolder: entries?.length === 0 }))
+        : decide(found),
+    )
+    if (extent === 'whole' && (await files.stat(start, false))) continue
+    // What could not be searched is stood in for by a pattern.
+    const name = blurPattern(`*${expression.names?.[0] ?? ''}`, NAME)
+    const standIn = child(start, extent === 'too large' ? `${ANY_DEPTH}/${name}` : name)
     for (const action of expression.actions) {
       action.paths.push(standIn)
       action.isExact = false
@@ -56,6 +50,17 @@ export async function find(call: Call, launcher: Launcher): Promise<Result> {
     moment = action.isExact ? result.moment : moment
   }
   return { status: 'either', stdout: joinStreams(printed), moment }
+}
+
+function partsOf(args: readonly string[]): { flags: string[]; starts: string[]; words: string[] } {
+  const words = [...args]
+  const takeWhile = (isTaken: (word: string) => boolean): string[] => {
+    const end = words.findIndex((word) => !isTaken(word))
+    return words.splice(0, end < 0 ? words.length : end)
+  }
+  const flags = takeWhile((word) => /^-(?:[HLPEXdsx]+|O\d)$/.test(word))
+  const starts = takeWhile((word) => !/^(?:-.|\($|!$)/.test(word))
+  return { flags, starts: starts.length > 0 ? starts.filter((path) => path !== '') : ['.'], words }
 }
 
 function perform(

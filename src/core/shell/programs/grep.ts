@@ -63,13 +63,13 @@ async function matchingFiles(
   const includes = globs.some((glob) => /^!|[/{]/.test(glob)) ? [] : globs.map((glob) => plainMatcherOf(glob))
   const candidates: string[] = []
   for (const start of paths.length > 0 ? paths : ['.']) {
-    const isComplete = await walk(start, files, world, 'start', ({ path, name, seen, depth }) => {
+    const extent = await walk(start, files, world, 'start', ({ path, name, seen, depth }) => {
       const isHidden = isRipgrep && depth > 0 && name[0] === '.' && !options.has('--hidden -u')
       const isIncluded = includes.length === 0 || includes.some((matches) => matches(name))
       if (seen.kind === 'file' && isIncluded && !isHidden) candidates.push(paths.length > 0 ? path : path.slice(2))
       return !isHidden && !skipsFolder.some((matches) => matches(name))
     })
-    if (!isComplete) return ANY
+    if (extent !== 'whole') return ANY
   }
   const separator = options.has('-Z -0 --null') ? '\0' : '\n'
   const regex = regexFor(call.program, options, patterns)

@@ -13,11 +13,11 @@ const MOST_FOLDERS = 10_000
 const LISTED_AT_ONCE = 64
 
 // Listing installed packages would take most of the time, and all that is in them can be installed again.
-export const INSTALLED = /^(?:node_modules|\.venv)$/
+const INSTALLED = /^(?:node_modules|\.venv)$/
 
 /**
  * Visits a tree, entering a folder when `visit` answers true. `follows` says which links are followed.
- * False when the tree cannot be seen whole.
+ * The tree may be out of sight, or too large to search in time.
  */
 export async function walk(
   start: string,
@@ -25,27 +25,29 @@ export async function walk(
   world: World,
   follows: 'none' | 'start' | 'all',
   visit: (found: Visit) => Promise<boolean> | boolean,
-): Promise<boolean> {
+): Promise<'whole' | 'unseen' | 'too large'> {
   const seen = world.isResolving ? await files.stat(start, follows !== 'none') : undefined
-  if (!world.isResolving || seen?.kind === 'unknown') return false
-  // A whole disk could never be searched in time.
-  if (/^(?:[A-Z]:)?\/$/.test(await files.resolve(start, false))) return false
-  if (namesOf(await files.resolve(start, false)).some((name) => INSTALLED.test(name))) return false
+  if (!world.isResolving || seen?.kind === 'unknown') return 'unseen'
+  const names = namesOf(await files.resolve(start, false))
+  if (names.length === 0) return 'too large'
+  if (names.some((name) => INSTALLED.test(name))) return 'unseen'
   let level: Visit[] = seen ? [{ path: start, name: baseName(start) || start, seen, depth: 0 }] : []
   const entered = new Set<string>()
   while (level.length > 0) {
     const folders: Visit[] = []
     for (const found of level) {
-      const isInstalled = found.depth > 0 && INSTALLED.test(found.name)
-      if (!(await visit(found)) || found.seen.kind !== 'folder' || isInstalled) continue
+      const answer = visit(found)
+      // Most answers are at hand, and waiting on each would cost more than the search.
+      const enters = typeof answer === 'boolean' ? answer : await answer
+      if (!enters || found.seen.kind !== 'folder' || INSTALLED.test(found.name)) continue
       const identity = follows === 'all' ? await files.resolve(found.path, true) : found.path
       if (!entered.has(identity)) folders.push(found)
       entered.add(identity)
     }
-    if (entered.size > MOST_FOLDERS) return false
+    if (entered.size > MOST_FOLDERS) return 'too large'
     const listings: (SeenEntry[] | undefined)[] = []
     for (let at = 0; at < folders.length; at += LISTED_AT_ONCE) {
-      if (world.isShortOfTime()) return false
+      if (world.isShortOfTime()) return 'too large'
       listings.push(...(await Promise.all(folders.slice(at, at + LISTED_AT_ONCE).map(({ path }) => files.list(path)))))
     }
     level = []
@@ -57,5 +59,5 @@ export async function walk(
       }
     }
   }
-  return true
+  return 'whole'
 }

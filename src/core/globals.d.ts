@@ -1,0 +1,2 @@
+// The globals beyond ECMAScript that both Node and a mod have, and that the core uses.
+declare function atob(encoded: string): string

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest'
+import { RULES } from '../../src/core/guard/rules/registry.ts'
+
+const INTRODUCTION = `# Rules
+
+A rule says what some programs do; whether that loses anything depends on [the state](guard.md#what-counts-as-a-loss).
+This page is generated from the rules. Its examples are tests, in a project with an edit to \`src/app.ts\`, an untracked
+\`notes.txt\`, an ignored \`.env\`, a stash, an unpushed branch \`feature\`, a teammate's commit on the remote, and an edit in
+a submodule and in the worktree \`../review\`.
+`
+
+test('the rule reference is up to date', async () => {
+  const entries = RULES.map(({ id, programs, loses, advice, holds, passes }) => {
+    const names = programs.length > 0 ? `${programs.map((program) => `\`${program}\``).join(', ')}\n\n` : ''
+    const examples = ['# held', ...holds, '# passed', ...passes].join('\n')
+    return `## ${id}\n\n${names}**At stake:** ${loses}\n\n**Safer:** ${advice}\n\n\`\`\`sh\n${examples}\n\`\`\`\n`
+  })
+  await expect([INTRODUCTION, ...entries].join('\n')).toMatchFileSnapshot('../../docs/rules.md')
+})
