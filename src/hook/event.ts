@@ -1,5 +1,7 @@
 import { CannotTell } from '../core/limits.ts'
 
+const SHELL_TOOL = /^\s*(?:Bash|Monitor)?\s*$/i
+
 export interface ShellCall {
   command: string
   cwd: string | undefined
@@ -12,7 +14,7 @@ export function shellCallIn(text: string): ShellCall | undefined {
   for (const [field, value] of Object.entries({ hook_event_name: name, tool_name: tool, cwd })) {
     if (value != null && typeof value !== 'string') throw new CannotTell(`the hook event's ${field} is not text`)
   }
-  if ((name && name !== 'PreToolUse') || (tool && tool !== 'Bash' && tool !== 'Monitor')) return undefined
+  if ((name && name !== 'PreToolUse') || !SHELL_TOOL.test(String(tool ?? ''))) return undefined
   const { command, ws } = isObject(input) ? input : { command: undefined, ws: undefined }
   // A Monitor may watch a socket instead of a command.
   if (command === undefined && ws !== undefined) return undefined

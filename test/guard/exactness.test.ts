@@ -38,7 +38,7 @@ const destroying = fc.oneof(
   shape('echo new >', file),
   shape('echo new | tee', file),
   shape('truncate -s 0', file),
-  shape(fc.constantFrom('cp', 'mv', 'cp -n', 'ln -f'), file, target),
+  shape(fc.constantFrom('cp', 'mv', 'cp -n', 'ln -sf'), file, target),
   shape('cp -r src/. .'),
   shape(fc.constantFrom('git reset --hard', 'git checkout -f', 'git checkout .', 'git diff | git apply -R')),
   shape(
@@ -97,7 +97,11 @@ function survivingText(scratch) {
 function reallyRun(scratch, commands, unsaved) {
   const lost = new Set()
   const hasFailed = commands.some((command) => {
-    const ran = spawnSync('bash', ['-c', command], { cwd: scratch.project, env: scratch.env, encoding: 'utf8' })
+    const ran = spawnSync('bash', ['-c', command], {
+      cwd: scratch.project,
+      env: { ...scratch.env, LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' },
+      encoding: 'utf8',
+    })
     const text = survivingText(scratch)
     for (const name of unsaved) if (!text.includes(`<work ${name}>`)) lost.add(name)
     return ran.status !== 0 || /: /.test(ran.stderr)

@@ -60,6 +60,9 @@ describe('saving first', () => {
   const scratch = sharedProject()
   holds(scratch, [
     ['git stash && git clean -fd', NOTES],
+    ['mv notes.txt dist/ && git stash -u && rm -rf dist', NOTES],
+    ['mv notes.txt dist/ && git clean -fdX dist', NOTES],
+    ['ln -f notes.txt README.md && echo x > README.md', NOTES],
     ['git stash push -- src/app.ts notes.txt; git reset --hard', APP],
     ['git add src/app.ts src/typo.ts; git checkout .', APP],
     ['git diff > ~/wip.patch && git checkout . && rm ~/wip.patch', APP],

@@ -32,9 +32,9 @@ export class Git {
   }
 
   /** For questions that git answers "no" to with exit code 1. */
-  async lookUp(cwd: string, args: readonly string[]): Promise<string | undefined> {
-    const { exitCode, stderr } = await this.run(cwd, args, '')
-    return exitCode === 1 && stderr === '' ? undefined : (await this.ask(cwd, args)).trim()
+  async lookUp(cwd: string, args: readonly string[], stdin = ''): Promise<string | undefined> {
+    const { exitCode, stderr } = await this.run(cwd, args, stdin)
+    return exitCode === 1 && stderr === '' ? undefined : (await this.ask(cwd, args, stdin)).trim()
   }
 
   private run(cwd: string, args: readonly string[], stdin: string): Promise<RunResult> {

@@ -49,8 +49,8 @@ export class Repository {
     return (keys?.split('\n') ?? []).flatMap((key) => ['-c', `${key}=`])
   }
 
-  lookUp(args: readonly string[]): Promise<string | undefined> {
-    return this.git.lookUp(this.root, [...this.location, ...args])
+  lookUp(args: readonly string[], stdin = ''): Promise<string | undefined> {
+    return this.git.lookUp(this.root, [...this.location, ...args], stdin)
   }
 
   /** The commit that a revision names. */

@@ -1,10 +1,11 @@
 // What `git clean` removes: git's own dry run, corrected for what earlier commands in the line change.
 
-import { below, child, resolveFrom } from '../../paths.ts'
+import { below, parentOf, resolveFrom } from '../../paths.ts'
 import { decodeEscapes } from '../../shell/quote.ts'
-import { asLines, recordsOf } from '../../shell/stream.ts'
+import { recordsOf } from '../../shell/stream.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { WorktreeEffect } from '../effects.ts'
+import { ignoreRules } from '../git/ignore.ts'
 import type { Copy } from './file-ledger.ts'
 import { type Standing, standings, type Worktree } from './standing.ts'
 import type { Item } from './survey.ts'
@@ -29,11 +30,17 @@ export async function clean(effect: Extract<WorktreeEffect, { kind: 'clean' }>, 
     const spelled = path[0] === '"' ? decodeEscapes(path.slice(1, -1)) : path
     for (const copy of await files.under(resolveFrom(cwd, spelled), step)) doomed.add(copy)
   }
-  for (const { copy, original, mayBeUntracked } of all) {
+  for (const { copy, isIgnored, mayBeUntracked } of all) {
     if (!copy.madeBy && copy.indexChanges.length === 0) continue
-    const isSelected = original?.state === 'ignored' ? takesIgnored : !letters.includes('X')
-    if (!mayBeUntracked) doomed.delete(copy)
-    else if (isSelected) doomed.add(copy)
+    // Without `-d` or a path, git does not enter a folder in which it tracks nothing.
+    const folder = parentOf(copy.path)
+    const isReached =
+      letters.includes('d') ||
+      named.length > 0 ||
+      folder === cwd ||
+      (await files.survey.statusOf(repository, [cwd])).tracks(folder)
+    if (!mayBeUntracked || !(isIgnored ? takesIgnored : !letters.includes('X'))) doomed.delete(copy)
+    else if (isReached) doomed.add(copy)
   }
   return files.remove([...doomed], step)
 }
@@ -42,16 +49,16 @@ export async function clean(effect: Extract<WorktreeEffect, { kind: 'clean' }>, 
 async function noLongerIgnored(all: readonly Standing[], { repository, files }: Worktree): Promise<Copy[]> {
   const ignored = all.filter(({ original }) => original?.state === 'ignored').map(({ copy }) => copy)
   if (files.ignoreFiles.size === 0 || ignored.length === 0) return []
-  const names = asLines(
-    ignored.map(({ path }) => below(path, repository.root)),
-    '\0',
+  const rules = await ignoreRules(
+    ignored.map(({ path }) => path),
+    repository,
   )
-  const fields = (await repository.ask(['check-ignore', '-v', '-n', '-z', '--stdin'], names)).split('\0')
   const exposed: Copy[] = []
-  for (const [at, copy] of ignored.entries()) {
-    const [source = '', , pattern = ''] = fields.slice(at * 4, at * 4 + 3)
-    const change = files.ignoreFiles.get(child(repository.root, source))
-    const committed = change === 'reverted' ? await repository.ask(['cat-file', '--batch'], `HEAD:${source}\n`) : ''
+  for (const copy of ignored) {
+    const { source = '', pattern = '' } = rules.get(copy.path) ?? {}
+    const change = files.ignoreFiles.get(source)
+    const name = `HEAD:${below(source, repository.root)}\n`
+    const committed = change === 'reverted' ? await repository.ask(['cat-file', '--batch'], name) : ''
     if (change && !committed.split(/\s*\n/).includes(pattern)) exposed.push(copy)
   }
   return exposed

@@ -1,7 +1,8 @@
 // How git sees the files of a working tree when one step runs.
 
 import { isWithin } from '../../paths.ts'
-import { type Selection, select } from '../git/pathspec.ts'
+import { ignoreRules } from '../git/ignore.ts'
+import { select } from '../git/pathspec.ts'
 import type { Repository } from '../git/repository.ts'
 import { isTracked } from '../git/status.ts'
 import { isSureBefore, type Step } from '../timeline.ts'
@@ -22,19 +23,16 @@ export interface Standing {
   readonly copy: Copy
   /** Set while the file is at its own path. */
   readonly original: UnsavedFile | undefined
+  readonly isIgnored: boolean
   readonly mayBeTracked: boolean
   readonly mayBeUntracked: boolean
   readonly mayHaveUnstaged: boolean
 }
 
-export function selectIn({ cwd, repository }: Worktree, pathspecs: readonly string[]): Selection {
-  return select(pathspecs, cwd, repository.root)
-}
-
 /** The selected files with unsaved content. `takes` says how far git has to be asked. */
 export async function standings(worktree: Worktree, pathspecs: readonly string[], takes: Takes): Promise<Standing[]> {
-  const { repository, files, step } = worktree
-  const selection = selectIn(worktree, pathspecs)
+  const { repository, files, step, cwd } = worktree
+  const selection = select(pathspecs, cwd, repository.root)
   files.know(await files.survey.inWorktree(repository, selection, takes))
   // What lies in a nested repository or a submodule is out of this one's reach.
   const isOwn = ({ item, path }: Copy): boolean =>
@@ -42,6 +40,7 @@ export async function standings(worktree: Worktree, pathspecs: readonly string[]
   const copies = files.known(repository.root, step).filter((copy) => isOwn(copy) && selection.has(copy.path))
   const arrivals = copies.filter(({ item, path }) => path !== item.path).map(({ path }) => path)
   const status = arrivals.length > 0 ? await files.survey.statusOf(repository, arrivals) : undefined
+  const ignored = await ignoreRules(arrivals, repository)
 
   return copies.map((copy) => {
     const original = copy.path === copy.item.path && copy.item.kind === 'file' ? copy.item : undefined
@@ -56,14 +55,15 @@ export async function standings(worktree: Worktree, pathspecs: readonly string[]
       mayBeUntracked = isStaging ? mayBeUntracked && !isSure : !isCommitted
       mayHaveUnstaged = !isStaging || (mayHaveUnstaged && !isSure)
     }
-    return { copy, original, mayBeTracked, mayBeUntracked, mayHaveUnstaged }
+    const isIgnored = original ? original.state === 'ignored' : ignored.has(copy.path)
+    return { copy, original, isIgnored, mayBeTracked, mayBeUntracked, mayHaveUnstaged }
   })
 }
 
 /** Whether `git add` or `git stash` surely takes it. */
-export function isTaken({ original, mayBeUntracked }: Standing, takes: Takes): boolean {
+export function isTaken({ original, isIgnored, mayBeUntracked }: Standing, takes: Takes): boolean {
   if (original?.hiddenBy) return false
-  return !mayBeUntracked || takes === 'ignored' || (takes === 'untracked' && original?.state !== 'ignored')
+  return !mayBeUntracked || takes === 'ignored' || (takes === 'untracked' && !isIgnored)
 }
 
 export function copiesOf(some: readonly Standing[]): Copy[] {

@@ -95,12 +95,9 @@ export const linkRule: Rule = {
       const isForced = options.has('-f --force') && !options.has('-b --backup')
       if (isForced) effects.push({ kind: 'overwrite', path: to, followsLink: false })
       else if (await files.stat(to, false)) continue
-      const linkTarget = options.has('-r --relative') ? files.absolute(from) : from
-      effects.push(
-        options.has('-s --symbolic')
-          ? { kind: 'create', path: to, as: 'link', linkTarget }
-          : { kind: 'copy', from, to },
-      )
+      // A hard link is no copy either: writing through it changes the original.
+      const linkTarget = options.has('-s --symbolic') && !options.has('-r --relative') ? from : files.absolute(from)
+      effects.push({ kind: 'create', path: to, as: 'link', linkTarget })
     }
     return { effects, status: 'either', safer: commandLine(['ln', '-b', ...args]) }
   },
