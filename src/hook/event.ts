@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { CannotTell } from '../core/limits.ts'
 
 const SHELL_TOOL = /^\s*(?:Bash|Monitor)?\s*$/i
@@ -19,6 +20,7 @@ export function shellCallIn(text: string): ShellCall | undefined {
   // A Monitor may watch a socket instead of a command.
   if (command === undefined && ws !== undefined) return undefined
   if (typeof command !== 'string') throw new CannotTell('the hook event has no text in tool_input.command')
+  if (cwd && !path.isAbsolute(cwd as string)) throw new CannotTell("the hook event's cwd is not an absolute path")
   return { command, cwd: (cwd as string | null) || undefined }
 }
 

@@ -60,6 +60,7 @@ test.each([
   ['{}', 'no text in tool_input.command'],
   ['{"tool_name":"Bash","tool_input":{"command":["ls"]}}', 'no text in tool_input.command'],
   ['{"cwd":7,"tool_input":{"command":"ls"}}', 'cwd is not text'],
+  ['{"cwd":"here","tool_input":{"command":"ls"}}', 'not an absolute path'],
 ])('the malformed event %j is refused, naming the cause', (text, cause) => {
   expect(answer(text)).toContain(cause)
 })

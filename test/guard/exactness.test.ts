@@ -53,6 +53,8 @@ const saving = fc.oneof(
     'git stash -u',
     'git add -A',
     'git add -u',
+    'git add -N .',
+    'git rm -rq --cached src',
     'git reset',
     'git commit -am x',
     'git commit -m x',
@@ -90,7 +92,7 @@ function survivingText(scratch) {
     cwd: scratch.project,
     encoding: 'utf8',
   })
-  return onDisk.stdout + scratch.git('log', '--all', '-p', '-m')
+  return onDisk.stdout + scratch.git('log', '--all', '--reflog', '-p', '-m')
 }
 
 /** A file counts as lost once its content is gone, even if git's index could still bring it back. */
@@ -112,7 +114,7 @@ function reallyRun(scratch, commands, unsaved) {
 test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
   'the files that a command really loses are the files that its report named',
   async () => {
-    const seen = { exact: 0, losing: 0 }
+    const seen = { exact: 0, cautious: 0, losing: 0 }
     const scenario = fc.tuple(
       fc.array(fc.constantFrom(...STATES), { minLength: FILES.length, maxLength: FILES.length }),
       fc.array(saving, { maxLength: 2 }),
@@ -127,16 +129,13 @@ test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
         expect(report).not.toContain('Cannot tell')
         const { lost, hasFailed } = reallyRun(scratch, commands, unsaved)
 
+        expect(named(report)).toEqual(expect.arrayContaining(lost))
         // A line that fails part of the way loses less than it would have.
-        if (hasFailed) expect(named(report)).toEqual(expect.arrayContaining(lost))
-        else {
-          // The index is not counted as a safe place, though a later stash or commit may save a file from it.
-          const wasStaged = (name) =>
-            states[FILES.indexOf(name)].match(/^staged$|added/) && /^mv .*git (stash|commit)/.test(before.join())
-          expect(named(report).filter((name) => lost.includes(name) || !wasStaged(name))).toEqual(lost)
-          seen.exact++
-          if (lost.length > 0) seen.losing++
-        }
+        if (hasFailed) return
+        if (!before.some((command) => command.startsWith('git '))) expect(named(report)).toEqual(lost)
+        // What earlier git commands do to the index is followed on the safe side, so a report may name a file too many.
+        seen[named(report).length === lost.length ? 'exact' : 'cautious']++
+        if (lost.length > 0) seen.losing++
       } finally {
         scratch.remove()
       }
@@ -144,6 +143,7 @@ test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
     const numRuns = Number(process.env.PROPERTY_RUNS ?? 300)
     await fc.assert(property, { seed: Number(process.env.PROPERTY_SEED ?? 20270102), numRuns })
     expect(seen.exact).toBeGreaterThan(numRuns / 2)
+    expect(seen.cautious).toBeLessThan(numRuns / 100)
     expect(seen.losing).toBeGreaterThan(numRuns / 4)
   },
   1_800_000,

@@ -60,6 +60,10 @@ describe('saving first', () => {
   const scratch = sharedProject()
   holds(scratch, [
     ['git stash && git clean -fd', NOTES],
+    ['git stash && make || git reset --hard', APP],
+    ['git rm --cached src/app.ts && git clean -f src', APP],
+    ['git add -N . && git checkout -- notes.txt', NOTES],
+    ['git checkout --detach && git commit -am wip && git checkout main', APP],
     ['mv notes.txt dist/ && git stash -u && rm -rf dist', NOTES],
     ['mv notes.txt dist/ && git clean -fdX dist', NOTES],
     ['ln -f notes.txt README.md && echo x > README.md', NOTES],
@@ -93,6 +97,8 @@ describe('saving first', () => {
   ])
   passes(scratch, [
     'git stash; git reset --hard; git stash pop',
+    'git stash && npm test; git checkout -- .; git stash pop',
+    'git stash -u && git fetch\ngit reset --hard origin/main',
     'git diff --quiet && git checkout .',
     'if git diff-index --quiet HEAD --; then git reset --hard; fi',
     '[ -z "$(git status --porcelain)" ] && git reset --hard origin/main',
@@ -281,6 +287,12 @@ test('stashing an uncommitted ignore rule exposes its files to a clean', async (
   scratch.write({ '.gitignore': `${scratch.read('.gitignore')}secrets.json\n`, 'secrets.json': '{}' })
   expect(await lost(scratch, 'git clean -fd')).toEqual([])
   expect(await lost(scratch, 'git stash -u && git clean -fd')).toEqual(['secrets.json'])
+})
+
+test('git cannot stash while a file is only announced', async () => {
+  const scratch = project()
+  scratch.git('add', '-N', 'notes.txt')
+  expect(await lost(scratch, 'git stash; git checkout src')).toEqual([APP])
 })
 
 test('a saved diff does not hold a binary file', async () => {

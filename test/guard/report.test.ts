@@ -17,7 +17,7 @@ test('a report gives counts, sizes and changed lines, with secrets and edits fir
       '  src/app.ts  modified, +1 -0 lines, 54 B',
       '  big.bin     untracked, 2.5 MB',
       '  notes.txt   untracked, 22 B',
-      'Safer: tar -czf ~/kept-20270102-030405.tgz .env README.md big.bin notes.txt src/app.ts && rm -rf big.bin notes.txt src README.md .env dist',
+      'Safer: (umask 077; tar -czf ~/kept-20270102-030405.tgz .env README.md big.bin notes.txt src/app.ts) && rm -rf big.bin notes.txt src README.md .env dist',
     ].join('\n'),
   )
 })
@@ -59,6 +59,8 @@ describe('in a project with unsaved work', () => {
 
   test.each([
     'echo "API_KEY=made-up-4417" > .env',
+    'curl -u me:made-up-4417 -o notes.txt https://example.invalid',
+    'mysqldump -uroot -pmade-up-4417 shop > notes.txt',
     'git push -f https://me:made-up-4417@example.invalid/x.git main',
     'curl -H "Authorization: Bearer made-up-4417" -o notes.txt https://example.invalid',
   ])('a secret in %j is not repeated', async (command) => {
@@ -74,6 +76,12 @@ describe('in a project with unsaved work', () => {
     ['sort notes.txt > notes.txt', 'sort notes.txt > notes.txt.new && mv notes.txt.new notes.txt'],
     ['cp .env.example .env && npm start', 'cp -n .env.example .env && npm start'],
     ['d=$(mktemp -d); cd "$d"; rm -rf *', 'd=$(mktemp -d) || exit; cd "$d"; rm -rf *'],
+    ['cd "$(mktemp -d)" && git clean -fd', 'folder="$(mktemp -d)" && cd "$folder" && git clean -fd'],
+    ['git commit -m "stop using `git clean -fd`"', 'git commit -m "stop using \\`git clean -fd\\`"'],
+    [
+      'git checkout src && git stash pop',
+      'tar -czf ~/kept-20270102-030405.tgz src/app.ts && git checkout src && git stash pop',
+    ],
     ['cd build; rm -rf *', 'cd build || exit; rm -rf *'],
     ['rm notes.txt', 'tar -czf ~/kept-20270102-030405.tgz notes.txt && rm notes.txt'],
     ['npm test; git reset --hard', 'git stash push -- src/app.ts && { npm test; git reset --hard; }'],

@@ -327,6 +327,8 @@ describe('lists of files', () => {
     ['parallel rm ::: README.md notes.txt', NOTES],
     ['./list.sh | xargs rm', UNKNOWN],
     ['find src -delete', APP],
+    ['find . -name util.ts -execdir rm app.ts \\;', APP],
+    ['find .. -name .git -type d -execdir git reset --hard \\;', APP],
     ['find . -maxdepth 1 -type f -delete', NOTES, '.env'],
     ["find . -name '*.log' -o -name '*.txt' -delete", NOTES],
     ["find . -delete -name '*.log'", /this project's repository|notes\.txt/],

@@ -38,11 +38,15 @@ export interface PushUpdate {
   force: 'none' | 'lease' | 'plain'
 }
 
+export type IndexChange =
+  | { kind: 'stage'; pathspecs: readonly string[]; takes: 'tracked' | 'untracked' | 'ignored' }
+  /** `unstage` puts the index back to the last commit, `untrack` empties it, and `announce` is `git add -N`. */
+  | { kind: 'unstage' | 'untrack' | 'announce'; pathspecs: readonly string[] }
+
 export type WorktreeEffect =
   | Discard
   | { kind: 'clean'; flags: readonly string[]; pathspecs: readonly string[]; needsConfig: boolean }
-  | { kind: 'stage'; pathspecs: readonly string[]; takes: 'tracked' | 'untracked' | 'ignored' }
-  | { kind: 'unstage'; pathspecs: readonly string[] }
+  | IndexChange
   | { kind: 'commit'; pathspecs: readonly string[]; takesUnstaged: boolean }
   /** The diff of these files is written to `to`. */
   | { kind: 'export-patch'; pathspecs: readonly string[]; includesStaged: boolean; to: string }
@@ -59,7 +63,7 @@ export type RefEffect =
   | { kind: 'set-ref'; ref: string; to: string; isForced: boolean; keepsContent?: boolean }
   /** Unforced, git itself refuses to lose commits. `successor` is the new name of a branch that is renamed. */
   | { kind: 'drop-ref'; ref: string; isForced: boolean; evenIfCurrent?: boolean; successor?: string }
-  | { kind: 'switch'; to: string }
+  | { kind: 'switch'; to: string; isDetaching: boolean }
   /** The current branch takes in a revision's commits. */
   | { kind: 'integrate'; revision: string; awaitsCommit: boolean }
   | { kind: 'fetch' }

@@ -42,7 +42,12 @@ async function decide(command: string, inquiry: Inquiry, nowMs: number): Promise
   ])
   const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
   if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')
-  return { verdict: 'hold', rules: [...rules], report: writeReport({ findings, changedLines, safer, places }), safer }
+  return {
+    verdict: 'hold',
+    rules: [...rules],
+    report: writeReport({ findings, command, changedLines, safer, places }),
+    safer,
+  }
 }
 
 async function firstPassing(candidates: readonly string[], inquiry: Inquiry): Promise<string | undefined> {

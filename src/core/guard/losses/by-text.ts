@@ -15,7 +15,7 @@ export function lossByText({ effect, site }: Step): Loss | undefined {
   if (!isDestructive(effect)) return undefined
   if (effect.kind === 'doubt') return effect
   const isRemote = site.machine !== undefined
-  if ('path' in effect && effect.path[0] === ANY) return unknownTarget(effect.path)
+  if ('path' in effect && effect.path[0] === ANY) return unknownTarget(effect.path, site.cwd)
   let what: string | undefined
   if (effect.kind === 'destroy') what = effect.what
   else if (isGitEffect(effect)) what = gitLoss(effect, isRemote)
@@ -24,10 +24,10 @@ export function lossByText({ effect, site }: Step): Loss | undefined {
 }
 
 /** For a path that could be anywhere. */
-export function unknownTarget(path: string): Loss | undefined {
+export function unknownTarget(path: string, cwd: string): Loss | undefined {
   if (isToolFolderName(baseName(path)) || /\.log$/.test(path)) return undefined
   const ifEmpty = path.replaceAll(ANY, '')
-  const hint = ifEmpty[0] === '/' ? `; if that is empty, the target is ${ifEmpty}` : ''
+  const hint = ifEmpty[0] === '/' && isKnown(cwd) ? `; if that is empty, the target is ${ifEmpty}` : ''
   return { kind: 'doubt', cause: `its target depends on a value that is not known until it runs${hint}` }
 }
 
@@ -46,7 +46,9 @@ function fileLoss(effect: Extract<FileEffect, { path: string }>, isRemote: boole
   const isPrecious =
     name === '.git' || META_FILE.test(name) || (parentOf(path) === UNSEEN_HOME && !looksReplaceable(path))
   const isVague = path.includes(ANY) && !looksReplaceable(path)
-  return isKeepsake(path) || isPrecious || isVague || (isDelete && isWholePlace) ? effect.path : undefined
+  return isKeepsake(path) || isPrecious || isVague || (isDelete && isWholePlace)
+    ? `whatever is unsaved in \`${effect.path}\``
+    : undefined
 }
 
 function gitLoss(effect: GitEffect, isRemote: boolean): string | undefined {

@@ -27,14 +27,17 @@ export async function fileLosses(
   }
 
   const { path } = effect
-  if (!isKnown(path)) return [unknownTarget(path)]
+  if (!isKnown(path)) return [unknownTarget(path, step.site.cwd)]
   const holdsHome = places.home !== undefined && isWithin(places.home, path)
   const isSystem = places.isSystem(path) && !(await files.survey.repositoryAround(path))
   if (effect.kind === 'permissions') {
     const isHomeFolder = parentOf(path) === places.home && /^(?:Documents|Desktop|Library)$/.test(baseName(path))
     return holdsHome || isSystem || isHomeFolder ? [other(`the owners and modes of all that is in ${path}`)] : []
   }
-  if (effect.kind === 'delete' && isSystem) return [other(`${path}, which is part of the system`)]
+  if (effect.kind === 'delete' && isSystem) {
+    files.survey.stopSearching()
+    return [other(`${path}, which is part of the system`)]
+  }
 
   const copies = await files.under(path, step)
   const { onlyNamed } = step

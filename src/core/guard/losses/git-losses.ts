@@ -26,6 +26,8 @@ export class GitLosses {
   private readonly stashLedgers = new Map<string, StashLedger>()
   /** What each commit of the line took, by its folder in the file ledger. */
   private readonly committed = new Map<string, Copy[]>()
+  /** The repositories in which the line has run `git add -N`. */
+  private readonly announcing = new Set<Repository>()
 
   constructor(
     private readonly files: FileLedger,
@@ -51,6 +53,9 @@ export class GitLosses {
         return this.replayOnStashes(effect, worktree)
       case 'stage':
       case 'unstage':
+      case 'untrack':
+      case 'announce':
+        if (effect.kind === 'announce') this.announcing.add(repository)
         await changeIndex(effect, worktree)
         return []
       case 'export-patch':
@@ -96,11 +101,13 @@ export class GitLosses {
     return []
   }
 
-  /** Git cannot stash before the first commit, nor during a conflict. */
+  /** Git cannot stash before the first commit, during a conflict, or with a file that is only announced. */
   private async canStash(repository: Repository): Promise<boolean> {
     const { disk } = this.inspection
+    if (this.announcing.has(repository)) return false
     const isStopped = await isMerging(repository, disk)
     if (isStopped && (await repository.ask(['ls-files', '--unmerged'])) !== '') return false
+    if ((await repository.ask(['diff-files', '--name-only', '--diff-filter=A'])) !== '') return false
     // A reflog shows that there is a commit without starting a process.
     return Boolean((await disk.stat(child(repository.gitDir, 'logs/HEAD'))) ?? (await repository.commitAt('HEAD')))
   }

@@ -102,18 +102,24 @@ export class RefLedger {
   }
 
   /** `leave` is told the folder of each of the line's own commits that the new branch lacks. */
-  async switchTo({ to }: Of<'switch'>, step: Step, leave: (folder: string) => void): Promise<(Loss | Item)[]> {
+  async switchTo(
+    { to, isDetaching }: Of<'switch'>,
+    step: Step,
+    leave: (folder: string) => void,
+  ): Promise<(Loss | Item)[]> {
     const [head = 'HEAD'] = this.headsAt(step)
     const branch = `refs/heads/${to}`
-    const tracking = [...this.refs.keys()].find((ref) => isRemote(ref) && ref.endsWith(`/${to}`))
+    const tracking =
+      to === 'HEAD' ? undefined : [...this.refs.keys()].find((ref) => isRemote(ref) && ref.endsWith(`/${to}`))
     const tips =
       this.refs.get(branch) ?? this.refs.get(tracking ?? '') ?? (await this.tipsOf(to === '-' ? '@{-1}' : to, head))
     if (!tips) return []
     const left = this.refs.get(head) ?? []
     for (const folder of foldersOnlyIn(left, tips)) leave(folder)
     this.refs.delete('HEAD')
-    if (!this.refs.has(branch)) this.refs.set(tracking ? branch : 'HEAD', since(tips, step))
-    this.heads.push({ ref: this.refs.has(branch) ? branch : 'HEAD', since: step })
+    const ref = !isDetaching && (tracking || this.refs.has(branch)) ? branch : 'HEAD'
+    if (!this.refs.has(ref)) this.refs.set(ref, since(tips, step))
+    this.heads.push({ ref, since: step })
     return head === 'HEAD' ? this.abandon(left, step) : []
   }
 

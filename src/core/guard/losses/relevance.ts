@@ -15,11 +15,13 @@ export function pathsAtStake(effect: Effect): string[] {
 export async function relevantSteps(steps: readonly Step[], inspection: Inspection): Promise<Step[]> {
   const arrivals = new PathIndex<true>()
   const atStake = new Set<Step>()
+  let hasDetached = false
   for (const step of steps) {
     const { effect } = step
     if (effect.kind === 'copy' || effect.kind === 'move' || effect.kind === 'export-patch')
       arrivals.add(effect.to, true)
-    if (await isAtStake(step, arrivals, inspection)) atStake.add(step)
+    if ((effect.kind === 'switch' && hasDetached) || (await isAtStake(step, arrivals, inspection))) atStake.add(step)
+    hasDetached ||= effect.kind === 'switch' && effect.isDetaching
   }
 
   const watched = new PathIndex<true>()

@@ -50,10 +50,12 @@ export async function standings(worktree: Worktree, pathspecs: readonly string[]
     let mayHaveUnstaged = original?.state !== 'staged' || copy.madeBy !== undefined
     for (const change of copy.indexChanges) {
       const isSure = isSureBefore(change, step)
-      const isStaging = change.effect.kind === 'stage'
-      mayBeTracked = isStaging || isCommitted || (mayBeTracked && !isSure)
-      mayBeUntracked = isStaging ? mayBeUntracked && !isSure : !isCommitted
-      mayHaveUnstaged = !isStaging || (mayHaveUnstaged && !isSure)
+      const { kind } = change.effect
+      if (kind === 'stage' || kind === 'announce') mayBeTracked = true
+      else mayBeTracked = isCommitted || (mayBeTracked && !isSure)
+      if (kind === 'stage') [mayBeUntracked, mayHaveUnstaged] = [mayBeUntracked && !isSure, mayHaveUnstaged && !isSure]
+      else if (kind === 'announce') mayBeUntracked &&= !isSure
+      else [mayBeUntracked, mayHaveUnstaged] = [kind === 'untrack' || !isCommitted, true]
     }
     const isIgnored = original ? original.state === 'ignored' : ignored.has(copy.path)
     return { copy, original, isIgnored, mayBeTracked, mayBeUntracked, mayHaveUnstaged }

@@ -73,6 +73,11 @@ export class Survey {
     return TRANSIENT.test(inner) ? [] : this.loose(path, { state: 'outside' }, repository.gitDir)
   }
 
+  /** Once a system folder is known to go, a list of what else is on the disk would only delay the answer. */
+  stopSearching(): void {
+    this.foldersListed = MOST_FOLDERS
+  }
+
   /** The selected files that git itself would act on. */
   async inWorktree(
     repository: Repository,
@@ -185,7 +190,13 @@ export class Survey {
   private file(path: string, info: FileInfo, outer: Region): Item[] {
     const { state, repository, isSifted } = regionAt(path, outer)
     const isScratch = (state === 'outside' && this.inspection.places.isScratch(path)) || (isSifted && !isKeepsake(path))
-    if (isScratch || isByproduct(path, state === 'ignored') || info.size === 0) return []
+    if (
+      isScratch ||
+      isByproduct(path, state === 'ignored') ||
+      /\/\.git\/hooks\/.*\.sample$/.test(path) ||
+      info.size === 0
+    )
+      return []
     this.filesFound++
     return [{ kind: 'file', path, state, size: info.size, repository }]
   }

@@ -3,7 +3,7 @@
 import { child } from '../../paths.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { Disk } from '../disk.ts'
-import type { Discard, WorktreeEffect } from '../effects.ts'
+import type { Discard, IndexChange, WorktreeEffect } from '../effects.ts'
 import { idsIn } from '../git/hash.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Step } from '../timeline.ts'
@@ -45,10 +45,11 @@ export async function discard(effect: Discard, worktree: Worktree): Promise<Item
   return files.remove(copiesOf(candidates.filter(isHit)), step)
 }
 
-export async function changeIndex(effect: Of<'stage' | 'unstage'>, worktree: Worktree): Promise<void> {
-  const takes = effect.kind === 'stage' ? effect.takes : 'tracked'
+export async function changeIndex(effect: IndexChange, worktree: Worktree): Promise<void> {
+  const isAdding = effect.kind === 'stage' || effect.kind === 'announce'
+  const takes = 'takes' in effect ? effect.takes : isAdding ? 'untracked' : 'tracked'
   for (const standing of await standings(worktree, effect.pathspecs, takes)) {
-    if (effect.kind === 'unstage' || isTaken(standing, takes)) standing.copy.indexChanges.push(worktree.step)
+    if (!isAdding || isTaken(standing, takes)) standing.copy.indexChanges.push(worktree.step)
   }
 }
 

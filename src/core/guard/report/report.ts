@@ -6,9 +6,11 @@ import type { Finding, Loss, UnsavedFile } from '../losses/loss.ts'
 import { isKeepsake } from '../losses/replaceable.ts'
 import type { Places } from '../places.ts'
 import type { LineCounts } from './changed-lines.ts'
+import { isInBackticks } from './safer.ts'
 
 export interface Evidence {
   readonly findings: readonly Finding[]
+  readonly command?: string
   readonly changedLines?: ReadonlyMap<string, LineCounts>
   readonly safer?: string | undefined
   readonly places?: Places | undefined
@@ -73,23 +75,28 @@ function heading(findings: readonly Finding[]): string[] {
 }
 
 /** Why the command may reach further than it seems to. */
-function conditions({ findings, places }: Evidence): string[] {
+function conditions({ findings, command = '', places }: Evidence): string[] {
   const [{ step, needsTempFailure } = { step: undefined }] = findings
   const failedCd = step?.site.failedCd
   const isGuess = places && findings.some(({ step, loss }) => step?.isGuess && loss.kind !== 'doubt')
-  return [
-    ...(needsTempFailure ? ['If mktemp fails, it prints nothing and the command carries on with an empty name.'] : []),
-    ...(failedCd && !needsTempFailure
-      ? [`When \`${clean(failedCd)}\` fails, the rest runs in the folder it started in.`]
-      : []),
-    ...(isGuess
-      ? [
-          step?.onlyNamed
-            ? 'The search is too large to follow, so this is all that fits the names it looks for.'
-            : 'Part of its target is not known until it runs, and may be empty.',
-        ]
-      : []),
+  const notes: [applies: unknown, text: string][] = [
+    [
+      step && isInBackticks(command, step.site.fragment),
+      'The shell runs what is in backticks, even inside double quotes or an unquoted heredoc.',
+    ],
+    [needsTempFailure, 'If mktemp fails, the command carries on with an empty name, unless `|| exit` follows it.'],
+    [
+      failedCd && !needsTempFailure,
+      `When \`${clean(failedCd ?? '')}\` fails, the rest runs in the folder it started in.`,
+    ],
+    [
+      (needsTempFailure || failedCd) && /\bset -\w*e/.test(command),
+      '`set -e` does not stop that, because of how Claude Code runs a command.',
+    ],
+    [isGuess && step?.onlyNamed, 'The search is too large to follow, so this is all that fits the names it looks for.'],
+    [isGuess && !step?.onlyNamed, 'Part of its target is not known until it runs, and may be empty.'],
   ]
+  return notes.filter(([applies]) => applies).map(([, text]) => text)
 }
 
 function section<T>(title: string, items: readonly T[], line: (item: T) => string): string[] {
@@ -120,6 +127,11 @@ const STATES: Record<UnsavedFile['state'], string> = {
   unlisted: 'a folder that was not searched',
 }
 
+function stateOf({ path, state, fromStash }: UnsavedFile): string {
+  if (fromStash) return `from ${fromStash}`
+  return path.includes('/.git/') ? "in git's own folder" : STATES[state]
+}
+
 function fileSection(files: readonly UnsavedFile[], verb: string, { changedLines, places }: Evidence): string[] {
   const rank = ({ path, state }: UnsavedFile): number =>
     isKeepsake(path) ? 0 : isTracked({ state }) ? 1 : state === 'unlisted' ? 3 : 2
@@ -135,20 +147,18 @@ function fileSection(files: readonly UnsavedFile[], verb: string, { changedLines
     clean(places?.show(path) ?? path) + (state === 'unlisted' ? '/' : '')
   const width = Math.min(48, Math.max(0, ...sorted.slice(0, MOST_LISTED).map((file) => nameOf(file).length)))
   const listed = files.filter(({ state }) => state !== 'unlisted')
-  const bytes = formatBytes(listed.reduce((sum, { size }) => sum + size, 0))
-  const amount = `${listed.length < files.length ? 'at least ' : ''}${counted(listed.length, 'file')}${files.some(({ fromStash }) => fromStash) ? '' : ` (${bytes})`}`
+  const bytes = files.some(({ fromStash }) => fromStash)
+    ? ''
+    : ` (${formatBytes(listed.reduce((sum, { size }) => sum + size, 0))})`
+  const amount = `${listed.length < files.length ? 'at least ' : ''}${counted(listed.length, 'file')}${bytes}`
   const title =
     listed.length > 0 ? `${verb} lose work that exists nowhere else, in ${amount}:` : 'Could lose what is in:'
   return section(title, sorted, (file) => {
     const lines = changedLines?.get(file.path)
     const details = [
-      file.fromStash
-        ? `from ${file.fromStash}`
-        : file.path.includes('/.git/')
-          ? "in git's own folder"
-          : STATES[file.state],
+      stateOf(file),
       lines && `+${lines.added} -${lines.removed} lines`,
-      file.state !== 'unlisted' && !file.fromStash && formatBytes(file.size),
+      file.size > 0 && formatBytes(file.size),
     ]
     return `${nameOf(file).padEnd(width)}  ${details.filter(Boolean).join(', ')}`
   })

@@ -25,15 +25,20 @@ export function saferCandidates(
   const { effect, site } = step
   const path = 'path' in effect ? effect.path : undefined
   const keptName = `~/kept-${new Date(nowMs).toISOString().replace(/[-:]/g, '').replace('T', '-').slice(0, 15)}`
-  const canSave =
-    places && site.machine === undefined && !findings.some(({ step, loss }) => step?.isGuess || loss.kind === 'doubt')
-  const inGit = canSave ? gitSaves(findings, places) : undefined
+  const isMisdirected = needsTempFailure || site.failedCd !== undefined || isInBackticks(command, site.fragment)
+  const isCertain = !findings.some(({ step, loss }) => step?.isGuess || loss.kind === 'doubt')
+  const canSave = places && site.machine === undefined && isCertain && !isMisdirected
+  // A new stash would shift the one that the command means.
+  const shiftsStash = /\bstash (?:pop|apply|drop)/.test(command) && findings.some(({ loss }) => loss.kind === 'file')
+  const inGit = canSave && !shiftsStash ? gitSaves(findings, places) : undefined
   const saves = [inGit, canSave ? tarSave(findings, places, `${keptName}.tgz`) : undefined].filter(
     (save) => save !== undefined,
   )
 
   const candidates = [
     needsTempFailure && command.replace(/(\w+="?\$\(mktemp[^()]*\)"?)(?=\s*;)/g, '$1 || exit'),
+    needsTempFailure && command.replace(/\bcd ("?\$\(mktemp[^()]*\)"?)(?=\s*&&)/, 'folder=$1 && cd "$folder"'),
+    isInBackticks(command, site.fragment) && command.replace(`\`${site.fragment}\``, () => `\\\`${site.fragment}\\\``),
     site.failedCd && command.replace(site.failedCd, (cd) => `${cd} || exit`),
     ...(effect.kind === 'overwrite' ? [withoutOverwriting(command, step, effect.path)] : []),
     ...saves.flatMap((save) => [`${save} && ${command}`, `${save} && { ${command}; }`]),
@@ -42,7 +47,7 @@ export function saferCandidates(
     canSave &&
       effect.kind === 'overwrite' &&
       `mv ${spell(effect.path, places)} ${keptName}-${quote(baseName(effect.path))}`,
-    site.machine === undefined && effect.kind !== 'overwrite' && step.safer,
+    site.machine === undefined && effect.kind !== 'overwrite' && !isMisdirected && step.safer,
     // Failing all else, a look at what is at stake.
     site.fragment.includes(' -delete') && site.fragment.replace(' -delete', ' -print'),
     step.isGuess && !step.onlyNamed && `echo ${site.fragment}`,
@@ -58,6 +63,11 @@ export function saferCandidates(
   )
 }
 
+/** Markdown in a commit message or a heredoc, which the shell takes for a command. */
+export function isInBackticks(command: string, fragment: string): boolean {
+  return command.includes(` \`${fragment}\``) && /"|<</.test(command)
+}
+
 /** The rule's own alternative in the command's place, where the command was written out and not made by a loop. */
 function withoutOverwriting(
   command: string,
@@ -66,8 +76,12 @@ function withoutOverwriting(
 ): string | undefined {
   if (!safer || isGuess) return undefined
   const isAppending = />> |^tee -a/.test(safer)
+  const readsItself = fragment.split(baseName(path)).length > 2
   const isKeeping = /^(?:cp|mv) -n/.test(safer)
-  if ((isAppending && !ADDED_TO.test(baseName(path))) || (isKeeping && !('from' in effect && effect.from)))
+  if (
+    (isAppending && (readsItself || !ADDED_TO.test(baseName(path)))) ||
+    (isKeeping && !('from' in effect && effect.from))
+  )
     return undefined
   const lastStage = fragment.slice(fragment.lastIndexOf('|') + 1).trim()
   const written = safer.includes('>') ? fragment : lastStage

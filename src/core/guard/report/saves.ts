@@ -5,6 +5,7 @@ import { quote } from '../../shell/quote.ts'
 import { isGitEffect } from '../effects.ts'
 import { isTracked } from '../git/status.ts'
 import type { Finding, UnsavedFile } from '../losses/loss.ts'
+import { isKeepsake } from '../losses/replaceable.ts'
 import type { Places } from '../places.ts'
 
 const MOST_NAMED = 5
@@ -43,13 +44,10 @@ export function tarSave(findings: readonly Finding[], places: Places, archive: s
   const files = new Set(findings.map(({ loss }) => (loss.kind === 'file' ? loss.path : undefined)))
   const targets = new Set(findings.map(({ step }) => (step && 'path' in step.effect ? step.effect.path : undefined)))
   const paths = [files, targets].find((some) => some.size <= MOST_NAMED && !some.has(undefined))
-  return (
-    paths &&
-    `tar -czf ${archive} ${[...paths]
-      .map((path = '') => spell(path, places))
-      .sort()
-      .join(' ')}`
-  )
+  if (!paths) return undefined
+  const names = [...paths].map((path = '') => spell(path, places)).sort()
+  const tar = `tar -czf ${archive} ${names.join(' ')}`
+  return [...files].some((path) => path && isKeepsake(path)) ? `(umask 077; ${tar})` : tar
 }
 
 function gitIn(root: string, places: Places): string {

@@ -3,7 +3,14 @@ import { Options } from '../../shell/options.ts'
 import type { Effect } from '../effects.ts'
 import type { Rule } from './rule.ts'
 
-const READERS: Record<string, (args: readonly string[]) => Effect[]> = { tar: readTar, zip: readZip, unzip: readUnzip }
+const READERS: Record<string, (args: readonly string[]) => Effect[]> = {
+  tar: readTar,
+  zip: readZip,
+  unzip: readUnzip,
+  gzip: compressing('gz'),
+  bzip2: compressing('bz2'),
+  xz: compressing('xz'),
+}
 
 /** An archive is also a copy, so what it holds may then be deleted. */
 export const archiveRule: Rule = {
@@ -51,6 +58,14 @@ function readZip(args: readonly string[]): Effect[] {
   return isWhole
     ? [{ kind: 'create', path: archive, as: 'file' }, ...packing(members, archive, options.has('-m') ? 'move' : 'copy')]
     : []
+}
+
+function compressing(ending: string): (args: readonly string[]) => Effect[] {
+  return (args) => {
+    const options = new Options(args)
+    const files = options.has('-c -d -l -r -t --stdout --decompress --list --recursive --test') ? [] : options.operands
+    return files.map((from) => ({ kind: options.has('-k --keep') ? 'copy' : 'move', from, to: `${from}.${ending}` }))
+  }
 }
 
 function readUnzip(args: readonly string[]): Effect[] {

@@ -66,7 +66,7 @@ export const rsyncRule: Rule = {
       if (!isRemote && !isFiltered && replaces === 'always')
         effects.push({ kind: options.has('--remove-source-files') ? 'move' : 'copy', from, to })
     }
-    return { effects, safer }
+    return { effects, safer, isFallible: true }
   },
 }
 

@@ -8,7 +8,7 @@ import { parseBash, type Syntax } from './parse.ts'
 import { withRedirects } from './redirects.ts'
 import { deeper, evaluateFrom, print, type Runnable, type Scope, siteOf, spendCommand } from './scope.ts'
 import { newShell, runCommand } from './simple-command.ts'
-import { collapse, ending, mergeStates, type Outcome, type State, split } from './state.ts'
+import { collapse, ending, mergeStates, type Outcome, type State, split, stillFailed } from './state.ts'
 import { substitute } from './substitute.ts'
 
 /** Parses a command line once, to be run in as many worlds as needed. */
@@ -131,7 +131,7 @@ async function runAndOr(node: Syntax.AndOr, state: State, scope: Scope): Promise
     const command = node.commands[index + 1] as Syntax.PipelineNode
     const ran = await evaluateFrom(command, isAnd ? passed : failed, isLast ? scope : asCondition)
     const exitsOnError = isLast && state.options.has('errexit') && !scope.isCondition && isCheckedByErrexit(command)
-    const skipped = (isAnd ? failed : passed).map((state): Outcome => ({ state, status: isAnd ? 'failed' : 'ok' }))
+    const skipped = isAnd ? stillFailed(outcomes) : passed.map((state): Outcome => ({ state, status: 'ok' }))
     outcomes = [...(exitsOnError ? applyErrexit(ran) : ran), ...skipped, ...leaving]
   }
   return outcomes

@@ -27,7 +27,7 @@ export interface Outcome {
   readonly status: Status
   /** Set while leaving a loop, a function or the shell. */
   readonly flow?: 'break' | 'continue' | 'return' | 'exit' | undefined
-  /** For a status of `either`: what has certainly run if it failed. */
+  /** What has certainly run if it failed. */
   readonly ifFailed?: { readonly moment: Moment } | undefined
 }
 
@@ -52,6 +52,17 @@ export function split(outcomes: readonly Outcome[]): { passed: State[]; failed: 
     ),
     leaving: outcomes.filter(({ flow }) => flow),
   }
+}
+
+/**
+ * The outcomes that skip the rest of an `&&` list. As after `;`, a command that seldom fails is taken to have worked,
+ * unless something goes on to ask whether it did.
+ */
+export function stillFailed(outcomes: readonly Outcome[]): Outcome[] {
+  const failing = outcomes.filter(({ flow, status }) => !flow && status !== 'ok')
+  const moments = failing.map(({ state, ifFailed }) => (ifFailed ?? state).moment)
+  const ifFailed = { moment: moments.reduce(commonStart, moments[0]) }
+  return mergeStates(failing.map(({ state }) => state)).map((state) => ({ state, status: 'failed', ifFailed }))
 }
 
 /** Paths that differ only in what ran become one. Past a limit all do, and what differed is unknown. */

@@ -1,7 +1,7 @@
 import { baseName, child, parentOf } from '../../paths.ts'
 import { blurPattern } from '../pattern.ts'
 import { asLines, joinStreams, type Stream, UNKNOWN_OUTPUT } from '../stream.ts'
-import { ANY_DEPTH, NAME } from '../unknown.ts'
+import { ANY, ANY_DEPTH, isKnown, NAME } from '../unknown.ts'
 import { type Call, type Launcher, printing, type Result } from '../world.ts'
 import { launchEach } from './each.ts'
 import { type Action, FindExpression } from './find-expression.ts'
@@ -83,7 +83,9 @@ function perform(
   const commands = paths.map((path) => {
     const isInFolder = name.endsWith('dir')
     const spelled = isInFolder ? `./${baseName(path)}` : path
-    const cwd = isInFolder ? parentOf(files.absolute(path)) : call.cwd
+    // A stand-in may be any number of folders down.
+    const folder = child(parentOf(files.absolute(path)), isKnown(path) ? '' : ANY)
+    const cwd = isInFolder ? folder : call.cwd
     return { words: words.map((word) => word.replaceAll('{}', () => spelled)), cwd }
   })
   return launchEach(commands, call, launcher)

@@ -77,8 +77,9 @@ async function readCheckout({ program, args }: Call, surroundings: Surroundings)
   if (created !== undefined) {
     effects.push({ kind: 'set-ref', ref: `refs/heads/${created}`, to: first ?? 'HEAD', isForced: reset !== undefined })
   }
-  const to = created ?? first
-  return to === undefined ? effects : [...effects, { kind: 'switch', to }]
+  const isDetaching = options.has(isSwitch ? '-d --detach' : '--detach')
+  const to = created ?? first ?? (isDetaching ? 'HEAD' : undefined)
+  return to === undefined ? effects : [...effects, { kind: 'switch', to, isDetaching }]
 }
 
 function readRestore({ args }: Call, surroundings: Surroundings): Promise<Effect[]> | Effect[] {

@@ -16,7 +16,8 @@ const add: Reader = {
   read({ args }) {
     const options = new Options(args)
     const namesFiles = options.operands.length > 0 || options.has('-A -u --all --update')
-    if (!namesFiles || options.has('-n -p -i -e -N --dry-run --patch --interactive --intent-to-add')) return NOTHING
+    if (!namesFiles || options.has('-n -p -i -e --dry-run --patch --interactive')) return NOTHING
+    if (options.has('-N --intent-to-add')) return { effects: [{ kind: 'announce', pathspecs: options.operands }] }
     const takes = options.has('-u --update') ? 'tracked' : options.has('-f --force') ? 'ignored' : 'untracked'
     // Git adds nothing at all if one of several paths is mistyped.
     return { effects: [{ kind: 'stage', pathspecs: options.operands, takes }], isFallible: options.operands.length > 1 }

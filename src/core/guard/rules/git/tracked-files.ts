@@ -21,7 +21,7 @@ export const trackedFileRule: Rule = {
     if (options.has('-n --dry-run')) return NOTHING
     if (program === 'git rm') {
       const pathspecs = pathspecsOf(options)
-      if (options.has('--cached')) return { effects: [{ kind: 'unstage', pathspecs }] }
+      if (options.has('--cached')) return { effects: [{ kind: 'untrack', pathspecs }] }
       if (!isForced || pathspecs.length === 0) return NOTHING
       const submodules = (await submodulesUnder(pathspecs, false, files))
         .filter(isKnown)
