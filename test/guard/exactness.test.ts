@@ -132,8 +132,9 @@ test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
         expect(named(report)).toEqual(expect.arrayContaining(lost))
         // A line that fails part of the way loses less than it would have.
         if (hasFailed) return
-        if (!before.some((command) => command.startsWith('git '))) expect(named(report)).toEqual(lost)
-        // What earlier git commands do to the index is followed on the safe side, so a report may name a file too many.
+        if (commands.length === 1 || !commands.some((command) => command.startsWith('git ')))
+          expect(named(report)).toEqual(lost)
+        // Git's index is followed through a line on the safe side, so a report may name a file too many.
         seen[named(report).length === lost.length ? 'exact' : 'cautious']++
         if (lost.length > 0) seen.losing++
       } finally {

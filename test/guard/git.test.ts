@@ -295,6 +295,13 @@ test('git cannot stash while a file is only announced', async () => {
   expect(await lost(scratch, 'git stash; git checkout src')).toEqual([APP])
 })
 
+test('adding one file of an untracked folder opens the rest to a clean without -d', async () => {
+  const scratch = project({ isClean: true })
+  scratch.write({ 'new/a.txt': 'x', 'new/b.txt': 'x' })
+  expect(await lost(scratch, 'git clean -f')).toEqual([])
+  expect(await lost(scratch, 'git add new/a.txt && git clean -f')).toEqual(['new/b.txt'])
+})
+
 test('a saved diff does not hold a binary file', async () => {
   const scratch = project()
   scratch.write({ 'README.md': 'a\0b' })

@@ -1,11 +1,12 @@
 // What `git clean` removes: git's own dry run, corrected for what earlier commands in the line change.
 
-import { below, parentOf, resolveFrom } from '../../paths.ts'
+import { ancestorsOf, below, parentOf, resolveFrom } from '../../paths.ts'
 import { decodeEscapes } from '../../shell/quote.ts'
 import { recordsOf } from '../../shell/stream.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { WorktreeEffect } from '../effects.ts'
 import { ignoreRules } from '../git/ignore.ts'
+import { select } from '../git/pathspec.ts'
 import type { Copy } from './file-ledger.ts'
 import { type Standing, standings, type Worktree } from './standing.ts'
 import type { Item } from './survey.ts'
@@ -30,17 +31,20 @@ export async function clean(effect: Extract<WorktreeEffect, { kind: 'clean' }>, 
     const spelled = path[0] === '"' ? decodeEscapes(path.slice(1, -1)) : path
     for (const copy of await files.under(resolveFrom(cwd, spelled), step)) doomed.add(copy)
   }
-  for (const { copy, isIgnored, mayBeUntracked } of all) {
-    if (!copy.madeBy && copy.indexChanges.length === 0) continue
-    // Without `-d` or a path, git does not enter a folder in which it tracks nothing.
+
+  // Without `-d` or a path, git enters only folders in which it tracks something, as it does once a file is added.
+  const entersAll = letters.includes('d') || named.length > 0
+  const added = all.filter(({ copy, mayBeTracked }) => mayBeTracked && copy.indexChanges.length > 0)
+  const opened = new Set(entersAll ? [] : added.flatMap(({ copy }) => ancestorsOf(parentOf(copy.path))))
+  const { tracks } = await files.survey.statusOf(repository, select(pathspecs, cwd, repository.root).scope)
+  const considered =
+    opened.size > 0 ? await standings(worktree, pathspecs, takesIgnored ? 'ignored' : 'untracked') : all
+  for (const { copy, isIgnored, mayBeUntracked } of considered) {
     const folder = parentOf(copy.path)
-    const isReached =
-      letters.includes('d') ||
-      named.length > 0 ||
-      folder === cwd ||
-      (await files.survey.statusOf(repository, [cwd])).tracks(folder)
+    const wasEntered = (): boolean => entersAll || folder === cwd || tracks(folder)
+    if (!copy.madeBy && copy.indexChanges.length === 0 && (!opened.has(folder) || wasEntered())) continue
     if (!mayBeUntracked || !(isIgnored ? takesIgnored : !letters.includes('X'))) doomed.delete(copy)
-    else if (isReached) doomed.add(copy)
+    else if (opened.has(folder) || wasEntered()) doomed.add(copy)
   }
   return files.remove([...doomed], step)
 }

@@ -46,7 +46,9 @@ export async function standings(worktree: Worktree, pathspecs: readonly string[]
     const original = copy.path === copy.item.path && copy.item.kind === 'file' ? copy.item : undefined
     const wasTracked = original ? isTracked(original) : (status?.tracks(copy.path) ?? false)
     const isCommitted = wasTracked && !original?.isAdded
-    let [mayBeTracked, mayBeUntracked] = [wasTracked, !wasTracked]
+    // An earlier reset may have unstaged the file whose place this one took.
+    const replacesAdded = !original && status?.changes.at(copy.path).some(({ isAdded }) => isAdded) === true
+    let [mayBeTracked, mayBeUntracked] = [wasTracked, !wasTracked || replacesAdded]
     let mayHaveUnstaged = original?.state !== 'staged' || copy.madeBy !== undefined
     for (const change of copy.indexChanges) {
       const isSure = isSureBefore(change, step)
