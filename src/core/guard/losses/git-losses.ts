@@ -1,6 +1,5 @@
 // Replays git's effects on the ledgers, and says what each loses.
 
-import { child } from '../../paths.ts'
 import { remember } from '../../remember.ts'
 import type { GitEffect, RefEffect, StashEffect } from '../effects.ts'
 import { commitsOnlyIn, stashesOf } from '../git/commits.ts'
@@ -107,9 +106,13 @@ export class GitLosses {
     if (this.announcing.has(repository)) return false
     const isStopped = await isMerging(repository, disk)
     if (isStopped && (await repository.ask(['ls-files', '--unmerged'])) !== '') return false
-    if ((await repository.ask(['diff-files', '--name-only', '--diff-filter=A'])) !== '') return false
-    // A reflog shows that there is a commit without starting a process.
-    return Boolean((await disk.stat(child(repository.gitDir, 'logs/HEAD'))) ?? (await repository.commitAt('HEAD')))
+    // With no commit both questions fail, and their answers differ too.
+    const [withAnnounced, without] = await Promise.all(
+      ['visible', 'invisible'].map((how) =>
+        repository.ask(['diff-index', '--cached', '--name-only', `--ita-${how}-in-index`, 'HEAD']).catch(() => how),
+      ),
+    )
+    return withAnnounced === without
   }
 
   private async replayOnRefs(effect: RefEffect, step: Step, refs: RefLedger): Promise<Lost> {
