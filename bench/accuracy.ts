@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { makeProject } from '../harness/project.ts'
 import { REPO } from '../harness/scratch.ts'
@@ -21,7 +22,8 @@ function readCases(file: string): Case[] {
 }
 
 export async function accuracy(corpus: string | undefined): Promise<void> {
-  const dirty = makeProject()
+  // The peer lets anything under the temp folder go, which would count against it.
+  const dirty = makeProject({ parent: os.homedir() })
   const cases = readCases(path.join(REPO, 'test/guard/labelled.jsonl'))
   console.log('\nThe model-labelled commands')
   for (const [name, hook] of Object.entries({ Jackline: OUR_HOOK, 'cc-safety-net': PEER_HOOK })) {
