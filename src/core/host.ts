@@ -1,6 +1,6 @@
 /** All that the core knows of the outside. The mod and the Node adapter each implement it. */
 export interface Host {
-  /** Describes the name itself, not what a link leads to. Undefined when nothing is there. */
+  /** Describes the name itself, not what a link leads to. Undefined when nothing is there; may reject with `NotPermitted`. */
   stat(path: string): Promise<FileInfo | undefined>
   /** Where a link finally leads. Undefined when it leads nowhere. */
   realPath(path: string): Promise<string | undefined>

@@ -3,6 +3,12 @@ import { grouped } from './text/numbers.ts'
 /** Thrown wherever the guard cannot reach an answer. It always ends in a hold that names the cause. */
 export class CannotTell extends Error {}
 
+export class NotPermitted extends CannotTell {
+  constructor(path: string) {
+    super(`this user may not look at ${path}`)
+  }
+}
+
 export const LIMITS = {
   commandCharacters: 2 * 1024 * 1024,
   /** Shell syntax outside heredocs and quotes costs far more to read than data does. */

@@ -1,12 +1,18 @@
 import type { EngineInterface, FsEntry, FsStat } from 'claude-code'
 import type { FileKind, Host, Platform, RunOptions, RunResult, Whereabouts } from '../core/host.ts'
+import { NotPermitted } from '../core/limits.ts'
 
 // The host's scanner lets `$` go only to functions that are declared with `function`, and only be called through.
 
 export function modHost($: EngineInterface): Host {
   return {
     async stat(path) {
-      const found = await $.fs.stat(path).catch(unless(/ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP/))
+      const found = await $.fs
+        .stat(path)
+        .catch(unless(/ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP/))
+        .catch((error: unknown) => {
+          throw /EACCES|EPERM/.test(String(error)) ? new NotPermitted(path) : error
+        })
       return found && { kind: kindOf(found), size: found.size, modifiedMs: found.mtimeMs }
     },
     realPath: async (path) =>

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import type { Entry, FileInfo, FileKind, Host, Platform } from '../core/host.ts'
+import { NotPermitted } from '../core/limits.ts'
 import { runProcess } from './run-process.ts'
 
 export const PLATFORM: Platform =
@@ -29,8 +30,10 @@ export function nodeHost(env: NodeJS.ProcessEnv = process.env): Host {
 }
 
 function stat(path: string): FileInfo | undefined {
-  const found = unless(NOTHING_THERE, () => fs.lstatSync(path, { throwIfNoEntry: false }))
-  return found && { kind: kindOf(found), size: found.size, modifiedMs: found.mtimeMs }
+  const look = (): fs.Stats | null => unless(NOTHING_THERE, () => fs.lstatSync(path, { throwIfNoEntry: false })) ?? null
+  const found = unless(NOT_PERMITTED, look)
+  if (found === undefined) throw new NotPermitted(path)
+  return found ? { kind: kindOf(found), size: found.size, modifiedMs: found.mtimeMs } : undefined
 }
 
 /** Most entries of a listing are only ever asked for their name and kind. */

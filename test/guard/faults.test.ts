@@ -67,6 +67,18 @@ describe('a probe that fails', () => {
     expect((await check(project(), 'rm -rf ~/Documents', { host })).report).toMatch(/outlasted the 1500 ms deadline/)
   })
 
+  test.skipIf(!process.getuid?.())('a folder that is closed to this user', async () => {
+    const scratch = project()
+    const folder = path.join(scratch.home, 'Documents')
+    fs.chmodSync(folder, 0)
+    const reports = [
+      (await check(scratch, 'sudo rm -rf ~/Documents')).report,
+      (await check(scratch, 'sudo rm ~/Documents/a')).report,
+    ]
+    fs.chmodSync(folder, 0o700)
+    expect(reports).toEqual([expect.stringContaining('was not searched'), expect.stringContaining('may not look at')])
+  })
+
   test('a folder that may not be read', async () => {
     const host = { list: async () => undefined }
     expect((await check(project(), 'sudo rm -rf ~/Documents', { host })).report).toMatch(

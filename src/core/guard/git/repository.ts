@@ -1,3 +1,4 @@
+import { NotPermitted } from '../../limits.ts'
 import { child, fromNative, resolveFrom } from '../../paths.ts'
 import type { Disk } from '../disk.ts'
 import type { Git } from './git.ts'
@@ -21,7 +22,10 @@ export class Repository {
     git: Git,
   ): Promise<Repository | undefined> {
     const marker = namedGitDir ?? child(root, '.git')
-    const info = await disk.stat(marker)
+    // A closed folder is reported by whoever tries to list it.
+    const info = await disk.stat(marker).catch((error: unknown) => {
+      if (!(error instanceof NotPermitted)) throw error
+    })
     if (!info) return undefined
     const follow = async (from: string, path: string): Promise<string> =>
       (await disk.realPath(resolveFrom(from, fromNative(path.trim(), disk.platform)))) ?? path
