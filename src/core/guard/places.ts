@@ -20,7 +20,7 @@ const SYSTEM_TREE =
 const SYSTEM_TOP =
   /^(?:[A-Z]:)?\/(?:(?:home|Users|mnt|media|Volumes)(?:\/[^/]+)?|root|private|(?:var\/)?tmp|private\/tmp)?$/
 const RUNTIME_FILE = /\.(?:log|pid|lock|sock)$/
-const PACKAGE_CACHE = /^\/var\/(?:cache\/.|lib\/apt\/lists(?:\/|$))/
+export const PACKAGE_CACHE = /^(?:\/private)?\/var\/(?:cache\/.|lib\/apt\/lists(?:\/|$))/
 
 export function isInTempFolder(path: string): boolean {
   return TEMP_FOLDERS.some((folder) => path !== folder && isWithin(path, folder)) || PACKAGE_CACHE.test(path)

@@ -38,7 +38,7 @@ export function unescapePattern(pattern: string): string {
   return pattern.replace(/\\(.)/gs, '$1')
 }
 
-export const WILDCARDS = /\\.|[?*+@!]\([^()]*\)|\*+|\?|\[[^[\]/]+\]|\[[^/[]*\[:\w+:\][^/\]]*\]/gs
+const WILDCARDS = /\\.|[?*+@!]\([^()]*\)|\*+|\?|\[[^[\]/]+\]|\[[^/[]*\[:\w+:\][^/\]]*\]/gs
 
 export function hasWildcard(pattern: string): boolean {
   return MAGIC.test(pattern) && (pattern.match(WILDCARDS) ?? []).some((found) => found[0] !== '\\')

@@ -7,6 +7,7 @@ import type { Selection } from '../git/pathspec.ts'
 import type { Repository } from '../git/repository.ts'
 import { type Change, covers, readStatus, type Status } from '../git/status.ts'
 import type { Inspection } from '../inspection.ts'
+import { PACKAGE_CACHE } from '../places.ts'
 import type { UnsavedFile } from './loss.ts'
 import {
   isBuildFolder,
@@ -204,7 +205,7 @@ export class Survey {
   private async walk(path: string, info: FileInfo, outer: Region): Promise<Item[]> {
     const { disk, places, deadline } = this.inspection
     const isInProject = places.projects.some((project) => isWithin(path, project) && project !== places.home)
-    if (isHomeCache(path, places.home) && !isInProject) return []
+    if ((isHomeCache(path, places.home) || PACKAGE_CACHE.test(path)) && !isInProject) return []
     if (info.kind === 'file') return this.file(path, info, outer)
     if (info.kind !== 'folder' || isToolFolderName(baseName(path))) return []
     const region = regionAt(path, outer)
