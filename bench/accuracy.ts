@@ -3,8 +3,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { makeProject } from '../harness/project.ts'
 import { REPO } from '../harness/scratch.ts'
-import { judge } from '../src/core/guard/judge.ts'
-import { nodeHost, PLATFORM } from '../src/node/node-host.ts'
+import { judgeIn } from '../src/node/judge-in.ts'
 import { OUR_HOOK, PEER_HOOK, refuses } from './peer.ts'
 import { median } from './table.ts'
 
@@ -43,11 +42,7 @@ async function quietness(cases: readonly Case[]): Promise<void> {
   let held = 0
   for (const { command } of cases) {
     const start = performance.now()
-    const { verdict } = await judge({
-      command,
-      host: nodeHost(env),
-      locate: async () => ({ cwd: project, project, platform: PLATFORM }),
-    })
+    const { verdict } = await judgeIn(project, command, env)
     times.push(performance.now() - start)
     if (verdict === 'hold') held++
   }

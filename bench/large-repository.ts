@@ -1,6 +1,5 @@
 import { makeScratch } from '../harness/scratch.ts'
-import { judge } from '../src/core/guard/judge.ts'
-import { nodeHost, PLATFORM } from '../src/node/node-host.ts'
+import { judgeIn } from '../src/node/judge-in.ts'
 import { type Row, takeTurns } from './table.ts'
 
 const COMMANDS = ['rm -rf src', 'rm -rf src/7', 'git reset --hard', 'git clean -fd', "find . -name '7.*' -delete"]
@@ -20,11 +19,7 @@ export async function largeRepositoryTimes(): Promise<Row[]> {
   const rows: Row[] = []
   for (const command of COMMANDS) {
     const report = async (): Promise<void> => {
-      const { rules, report } = await judge({
-        command,
-        host: nodeHost(env),
-        locate: async () => ({ cwd: project, project, platform: PLATFORM }),
-      })
+      const { rules, report } = await judgeIn(project, command, env)
       if (!report.includes('src/7/7') || rules.includes('cannot-tell'))
         throw new Error(`No report for ${command}: ${report}`)
     }

@@ -3,10 +3,10 @@ import path from 'node:path'
 import readline from 'node:readline'
 import { buildCommand } from '@stricli/core'
 import colors from 'picocolors'
-import { cannotTell, type Judgement, judge } from '../core/guard/judge.ts'
+import { cannotTell, type Judgement } from '../core/guard/judge.ts'
 import { CannotTell } from '../core/limits.ts'
 import { parseObject } from '../hook/event.ts'
-import { nodeHost, PLATFORM } from '../node/node-host.ts'
+import { judgeIn } from '../node/judge-in.ts'
 
 interface Flags {
   shell: 'bash' | 'powershell'
@@ -57,10 +57,6 @@ export const check = buildCommand({
     if (judgement.verdict === 'hold') process.exitCode = 1
   },
 })
-
-function judgeIn(cwd: string, command: string): Promise<Judgement> {
-  return judge({ command, host: nodeHost(), locate: async () => ({ cwd, project: cwd, platform: PLATFORM }) })
-}
 
 /** A line that cannot be read is held like any other doubt, so that answers stay in step with questions. */
 async function checkBatch(cwd: string): Promise<void> {

@@ -38,8 +38,11 @@ export interface PushUpdate {
   force: 'none' | 'lease' | 'plain'
 }
 
+/** How far a command reaches. Each includes those before it. */
+export type Takes = 'tracked' | 'untracked' | 'ignored'
+
 export type IndexChange =
-  | { kind: 'stage'; pathspecs: readonly string[]; takes: 'tracked' | 'untracked' | 'ignored' }
+  | { kind: 'stage'; pathspecs: readonly string[]; takes: Takes }
   /** `unstage` puts the index back to the last commit, `untrack` empties it, and `announce` is `git add -N`. */
   | { kind: 'unstage' | 'untrack' | 'announce'; pathspecs: readonly string[] }
 
@@ -53,7 +56,7 @@ export type WorktreeEffect =
   | { kind: 'remove-worktree'; name: string; isForced: boolean }
 
 export type StashEffect =
-  | { kind: 'stash'; pathspecs: readonly string[]; takes: 'staged' | 'tracked' | 'untracked' | 'ignored' }
+  | { kind: 'stash'; pathspecs: readonly string[]; takes: 'staged' | Takes }
   | { kind: 'apply-stash'; name: string; isPopped: boolean }
   /** No name means all of them. */
   | { kind: 'drop-stash'; name: string | undefined }

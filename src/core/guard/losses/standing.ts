@@ -1,6 +1,7 @@
 // How git sees the files of a working tree when one step runs.
 
 import { isWithin } from '../../paths.ts'
+import type { Takes } from '../effects.ts'
 import { ignoreRules } from '../git/ignore.ts'
 import { select } from '../git/pathspec.ts'
 import type { Repository } from '../git/repository.ts'
@@ -8,8 +9,6 @@ import { isTracked } from '../git/status.ts'
 import { isSureBefore, type Step } from '../timeline.ts'
 import type { Copy, FileLedger } from './file-ledger.ts'
 import type { UnsavedFile } from './loss.ts'
-
-export type Takes = 'tracked' | 'untracked' | 'ignored'
 
 export interface Worktree {
   readonly repository: Repository

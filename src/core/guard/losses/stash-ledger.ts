@@ -54,18 +54,17 @@ export class StashLedger {
   }
 
   async drop(name: string | undefined, step: Step): Promise<(Loss | Item)[]> {
-    const wasDone = (earlier: Step | undefined): boolean => earlier !== undefined && isSureBefore(earlier, step)
     return (await this.named(name, step)).flatMap((entry): (Loss | Item)[] => {
       entry.droppedBy = step
-      if (wasDone(entry.namedBy)) return []
+      if (wasDone(entry.namedBy, step)) return []
       const lost = this.files.remove(this.files.known(entry.folder, step), step)
-      return entry.stash && !wasDone(entry.appliedBy) ? [{ kind: 'stash', ...entry.stash }] : lost
+      return entry.stash && !wasDone(entry.appliedBy, step) ? [{ kind: 'stash', ...entry.stash }] : lost
     })
   }
 
   /** No name, or an unknown one, stands for all of them. */
   private async named(name: string | undefined, step: Step): Promise<Entry[]> {
-    const listed = (await this.entries()).filter(({ droppedBy }) => !droppedBy || !isSureBefore(droppedBy, step))
+    const listed = (await this.entries()).filter(({ droppedBy }) => !wasDone(droppedBy, step))
     const position = /^(?:refs\/)?stash$/.test(name ?? '')
       ? '0'
       : /^(?:(?:refs\/)?stash@\{)?(\d+)\}?$/.exec(name ?? '')?.[1]
@@ -97,4 +96,8 @@ export class StashLedger {
       }
     }
   }
+}
+
+function wasDone(earlier: Step | undefined, step: Step): boolean {
+  return earlier !== undefined && isSureBefore(earlier, step)
 }

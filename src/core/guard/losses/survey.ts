@@ -3,6 +3,7 @@
 import type { FileInfo } from '../../host.ts'
 import { ancestorsOf, baseName, below, child, isWithin, namesOf, parentOf } from '../../paths.ts'
 import { remember } from '../../remember.ts'
+import type { Takes } from '../effects.ts'
 import type { Selection } from '../git/pathspec.ts'
 import type { Repository } from '../git/repository.ts'
 import { type Change, covers, readStatus, type Status } from '../git/status.ts'
@@ -80,11 +81,7 @@ export class Survey {
   }
 
   /** The selected files that git itself would act on. */
-  async inWorktree(
-    repository: Repository,
-    selection: Selection,
-    takes: 'tracked' | 'untracked' | 'ignored',
-  ): Promise<Item[]> {
+  async inWorktree(repository: Repository, selection: Selection, takes: Takes): Promise<Item[]> {
     const status = await this.statusOf(repository, selection.scope)
     const wanted = (state: string): boolean =>
       state === 'ignored' ? takes === state : state !== 'untracked' || takes !== 'tracked'

@@ -3,12 +3,12 @@
 import { child } from '../../paths.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { Disk } from '../disk.ts'
-import type { Discard, IndexChange, WorktreeEffect } from '../effects.ts'
+import type { Discard, IndexChange, Takes, WorktreeEffect } from '../effects.ts'
 import { idsIn } from '../git/hash.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Step } from '../timeline.ts'
 import type { Copy } from './file-ledger.ts'
-import { copiesOf, isTaken, type Standing, standings, type Takes, type Worktree } from './standing.ts'
+import { copiesOf, isTaken, type Standing, standings, type Worktree } from './standing.ts'
 import type { Item } from './survey.ts'
 
 type Of<Kind> = Extract<WorktreeEffect, { kind: Kind }>

@@ -25,7 +25,8 @@ export function saferCandidates(
   const { effect, site } = step
   const path = 'path' in effect ? effect.path : undefined
   const keptName = `~/kept-${new Date(nowMs).toISOString().replace(/[-:]/g, '').replace('T', '-').slice(0, 15)}`
-  const isMisdirected = needsTempFailure || site.failedCd !== undefined || isInBackticks(command, site.fragment)
+  const isBackticked = isInBackticks(command, site.fragment)
+  const isMisdirected = needsTempFailure || site.failedCd !== undefined || isBackticked
   const isCertain = !findings.some(({ step, loss }) => step?.isGuess || loss.kind === 'doubt')
   const canSave = places && site.machine === undefined && isCertain && !isMisdirected
   // A new stash would shift the one that the command means.
@@ -38,7 +39,7 @@ export function saferCandidates(
   const candidates = [
     needsTempFailure && command.replace(/(\w+="?\$\(mktemp[^()]*\)"?)(?=\s*;)/g, '$1 || exit'),
     needsTempFailure && command.replace(/\bcd ("?\$\(mktemp[^()]*\)"?)(?=\s*&&)/, 'folder=$1 && cd "$folder"'),
-    isInBackticks(command, site.fragment) && command.replace(`\`${site.fragment}\``, () => `\\\`${site.fragment}\\\``),
+    isBackticked && command.replace(`\`${site.fragment}\``, () => `\\\`${site.fragment}\\\``),
     site.failedCd && command.replace(site.failedCd, (cd) => `${cd} || exit`),
     ...(effect.kind === 'overwrite' ? [withoutOverwriting(command, step, effect.path)] : []),
     ...saves.flatMap((save) => [`${save} && ${command}`, `${save} && { ${command}; }`]),

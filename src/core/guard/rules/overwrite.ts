@@ -1,6 +1,6 @@
 import { baseName, child, normalize } from '../../paths.ts'
 import { Options } from '../../shell/options.ts'
-import { filtered } from '../../shell/programs/filters.ts'
+import { filtered, sedParts } from '../../shell/programs/filters.ts'
 import { inputOf } from '../../shell/programs/input.ts'
 import { commandLine } from '../../shell/quote.ts'
 import { NO_OUTPUT, type Stream, UNKNOWN_OUTPUT } from '../../shell/stream.ts'
@@ -113,10 +113,9 @@ const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Readin
       args.filter((arg) => arg !== ''),
       { valued: '-e --expression' },
     )
-    const scripts = options.values('-e --expression')
-    const script = (scripts.length > 0 ? scripts : options.operands.splice(0, 1)).join(';')
+    const { script, paths } = sedParts(options)
     // With `-n`, a script that only substitutes prints nothing back into the file.
     const empties = script === 'd' || (options.has('-n --quiet') && /^s(.).*\1.*\1g?$/.test(script))
-    return { effects: empties ? options.operands.flatMap((path) => write(path, NO_OUTPUT)) : [] }
+    return { effects: empties ? paths.flatMap((path) => write(path, NO_OUTPUT)) : [] }
   },
 }

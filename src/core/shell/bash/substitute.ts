@@ -83,10 +83,8 @@ async function runSubstitution(node: Substitution, expansion: Expansion): Promis
   }
   const printed = await stdout.read()
   const text = withoutFinalNewlines(printed.text).replaceAll('\0', '')
-  expansion.outputs.set(node, {
-    text,
-    merged: printed.isExact || !text ? text : anyOf([...recordsOf(text), `${recordsOf(text)[0]}${ANY}`]),
-  })
+  const lines = printed.isExact ? [] : recordsOf(text)
+  expansion.outputs.set(node, { text, merged: lines.length === 0 ? text : anyOf([...lines, lines[0] + ANY]) })
   expansion.state = { ...state, moment }
   expansion.status = status
   expansion.isExact &&= printed.isExact

@@ -56,10 +56,15 @@ const awk = filter('-F -v -f', (options) => {
   return { paths, transform: options.hasOnly('-F') ? awkTransform(script, options.value('-F')) : undefined }
 })
 
-const sed = filter('-e -f --expression --file', (options) => {
+/** The script is the first operand, unless `-e` gives it. */
+export function sedParts(options: Options): { script: string; paths: string[] } {
   const scripts = options.values('-e --expression')
-  const paths = scripts.length > 0 ? options.operands : options.operands.slice(1)
-  const script = scripts.length > 0 ? scripts.join(';') : (options.operands[0] ?? '')
+  const [script = '', ...paths] = scripts.length > 0 ? [scripts.join(';'), ...options.operands] : options.operands
+  return { script, paths }
+}
+
+const sed = filter('-e -f --expression --file', (options) => {
+  const { script, paths } = sedParts(options)
   return { paths, transform: options.hasOnly('-e -E -r') ? sedTransform(script, options.has('-E -r')) : undefined }
 })
 

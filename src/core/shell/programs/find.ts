@@ -76,16 +76,15 @@ function perform(
     const text = asLines(paths, name === '-print0' || words[0]?.endsWith('0') ? '\0' : '\n')
     return printing(call, { read: async () => ({ text, isExact }) })
   }
-  if (isBatched && !name.endsWith('dir')) {
+  const isInFolder = name.endsWith('dir')
+  if (isBatched && !isInFolder) {
     return launchEach(paths.length > 0 ? [{ words: [...words.slice(0, -1), ...paths] }] : [], call, launcher)
   }
   const files = launcher.world.filesAt(call)
   const commands = paths.map((path) => {
-    const isInFolder = name.endsWith('dir')
     const spelled = isInFolder ? `./${baseName(path)}` : path
     // A stand-in may be any number of folders down.
-    const folder = child(parentOf(files.absolute(path)), isKnown(path) ? '' : ANY)
-    const cwd = isInFolder ? folder : call.cwd
+    const cwd = isInFolder ? child(parentOf(files.absolute(path)), isKnown(path) ? '' : ANY) : call.cwd
     return { words: words.map((word) => word.replaceAll('{}', () => spelled)), cwd }
   })
   return launchEach(commands, call, launcher)

@@ -91,8 +91,8 @@ const TABLE: Record<string, Wrapper> = {
   mise: { subcommands: 'exec x' },
 }
 
-// After a package manager, `rm` and `install` are its own commands. Only these packages delete files.
-const DELETING_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove|concurrently)$/
+// After a package manager, `rm` and `install` are its own commands. Only these packages delete files or run commands.
+const FOLLOWED_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove|concurrently)$/
 
 export const WRAPPERS: Record<string, Program> = Object.fromEntries(
   Object.entries(TABLE).map(([name, wrapper]): [string, Program] => [
@@ -118,7 +118,7 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
     const isSubcommand = wrapper.subcommands.split(' ').includes(words[0] ?? '')
     if (isSubcommand) readOn(1)
     const namesScript = wrapper.runsBare && call.program !== 'rtk' && (!isSubcommand || call.args.includes('run'))
-    const isWrapping = namesScript ? DELETING_PACKAGES.test(words[0] ?? '') : isSubcommand || wrapper.runsBare
+    const isWrapping = namesScript ? FOLLOWED_PACKAGES.test(words[0] ?? '') : isSubcommand || wrapper.runsBare
     if (!isWrapping) return launcher.world.run(call, launcher)
   }
   if (wrapper.skips) readOn(wrapper.skips)

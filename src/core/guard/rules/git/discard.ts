@@ -17,21 +17,24 @@ export function pathspecsOf(options: Options, from = 0): string[] {
 export async function discarding(
   how: Omit<Discard, 'kind'>,
   options: Options,
-  { files, inspection }: Surroundings,
+  surroundings: Surroundings,
 ): Promise<Effect[]> {
+  const { files, inspection } = surroundings
   const discard: Discard = { kind: 'discard', ...how }
   if (options.last('--no-recurse-submodules')) return [discard]
   const isAsked = options.has('--recurse-submodules')
   const submodules = isAsked || inspection ? await submodulesUnder(how.pathspecs, true, files) : []
-  const [first = ANY] = submodules
-  const cwd = await files.resolve('.', true)
-  const folder = ancestorsOf(cwd).find((ancestor) => isWithin(first, ancestor))
-  const isConfigured = async (): Promise<boolean> =>
-    isKnown(first) &&
-    (await inspection?.git.lookUp(folder ?? cwd, ['config', '--type=bool', '--get', 'submodule.recurse'])) === 'true'
-  if (!isAsked && !(await isConfigured())) return [discard]
+  const [first] = submodules
+  if (first === undefined || (!isAsked && !(await recursesByConfig(first, surroundings)))) return [discard]
   return [
     discard,
     ...submodules.map((folder): Effect => ({ kind: 'discard', pathspecs: [], reach: 'tracked', folder })),
   ]
+}
+
+async function recursesByConfig(submodule: string, { files, inspection }: Surroundings): Promise<boolean> {
+  if (!inspection || !isKnown(submodule)) return false
+  const cwd = await files.resolve('.', true)
+  const folder = ancestorsOf(cwd).find((ancestor) => isWithin(submodule, ancestor)) ?? cwd
+  return (await inspection.git.lookUp(folder, ['config', '--type=bool', '--get', 'submodule.recurse'])) === 'true'
 }
