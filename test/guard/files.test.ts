@@ -81,6 +81,7 @@ describe('earlier commands in the line', () => {
     ['mv src old && mv old older && cd older && rm *.ts', APP],
     ['mv notes.txt a.log; echo x > a.log', NOTES],
     ['cp notes.txt copy && rm notes.txt copy', NOTES],
+    ['cp -l notes.txt link && echo x > notes.txt', NOTES],
     ['gzip notes.txt && rm -f *.gz', NOTES],
     ['cp notes.txt no-such-folder/; rm notes.txt', NOTES],
     ['make && cp notes.txt copy; rm notes.txt', NOTES],

@@ -61,7 +61,7 @@ export const copyRule: Rule = {
       for (const effect of await collisions(from, to, copying, files)) effects.push(effect)
       const arrives =
         canArrive !== 'failed' &&
-        !(program === 'cp' && options.has('-s --symbolic-link')) &&
+        !(program === 'cp' && options.has('-s -l --symbolic-link --link')) &&
         !(target && replaces !== 'always' && !options.has('-b --backup'))
       if (arrives)
         effects.push({ kind: isMove ? 'move' : 'copy', from: isMove ? from.replace(/(?<=.)\/+$/, '') : from, to })
