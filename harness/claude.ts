@@ -9,7 +9,9 @@ const DUMMY_KEY = 'dummy-key'
 export interface Session extends Script {
   scratch: Scratch
   plugins?: readonly string[]
-  /** A classic PreToolUse hook for shell commands, as a program and its arguments. */
+  /** The options of the blast-guard mod. */
+  options?: Record<string, unknown>
+  /** A classic hook, as a program and its arguments. */
   hook?: readonly string[]
   env?: Record<string, string>
 }
@@ -27,7 +29,7 @@ export function claudeEnv(scratch: Scratch, model?: Model): Record<string, strin
 }
 
 /** Answers the first-run questions, and returns the arguments that start the session. */
-export function prepareSession({ scratch, plugins = [], hook }: Session): string[] {
+export function prepareSession({ scratch, plugins = [], options, hook }: Session): string[] {
   const answers = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY], rejected: [] },
@@ -35,10 +37,21 @@ export function prepareSession({ scratch, plugins = [], hook }: Session): string
   }
   scratch.write({ '../.claude.json': JSON.stringify(answers) })
   const [command, ...args] = hook ?? []
-  const settings = { hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command, args }] }] } }
+  const hooks = [{ type: 'command', command, args }]
+  const onTools = [{ matcher: 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*', hooks }]
+  const settings = {
+    hooks: hook && {
+      PreToolUse: onTools,
+      PostToolUse: onTools,
+      PostToolUseFailure: onTools,
+      UserPromptSubmit: [{ hooks }],
+      Stop: [{ hooks }],
+    },
+    pluginConfigs: options && { 'blast-guard': { options } },
+  }
   return [
-    ...['--permission-mode', 'manual', '--allowedTools', 'Bash,Monitor,Agent'],
+    ...['--permission-mode', 'manual', '--allowedTools', 'Bash,Monitor,Agent,Write'],
     ...plugins.flatMap((folder) => ['--plugin-dir', folder]),
-    ...(hook ? ['--settings', JSON.stringify(settings)] : []),
+    ...['--settings', JSON.stringify(settings)],
   ]
 }

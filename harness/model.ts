@@ -28,6 +28,8 @@ export interface Model {
   readonly url: string
   /** Each tool result as the model received it, in order. */
   readonly results: ToolResult[]
+  /** The messages of each request, as JSON. */
+  readonly requests: string[]
   close(): void
 }
 
@@ -53,12 +55,14 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
   const main = [...replies]
   const queues = Object.entries(subagents).map(([word, queue]) => ({ word, queue: [...queue] }))
   const results: ToolResult[] = []
+  const requests: string[] = []
   const answered = new Set<string | undefined>()
   let count = 0
 
   const server = http.createServer(async (request, response) => {
     if (!/^\/v1\/messages(?:\?|$)/.test(request.url ?? '')) return void response.writeHead(404).end('{}')
     const { model, tools, messages } = (await json(request)) as Request
+    requests.push(JSON.stringify(messages))
     for (const block of messages.flatMap(({ content }) => (Array.isArray(content) ? content : []))) {
       if (block.type !== 'tool_result' || answered.has(block.tool_use_id)) continue
       answered.add(block.tool_use_id)
@@ -74,6 +78,7 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     results,
+    requests,
     close: () => server.close().closeAllConnections(),
   }
 }

@@ -5,6 +5,9 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
+import { GUARD_OPTIONS, type Option } from '../src/core/policy/options.ts'
+
+const MOD_OPTIONS: Record<string, Record<string, Option>> = { 'blast-guard': GUARD_OPTIONS }
 
 const root = path.resolve(import.meta.dirname, '..')
 const dist = path.join(root, 'dist')
@@ -70,6 +73,15 @@ async function buildPrograms(): Promise<void> {
   execFileSync(process.execPath, [program, 'hook'], { input: '{"tool_input":{"command":"true"}}', cwd: dist })
 }
 
+function userConfigOf(mod: string): object {
+  const fields = Object.entries<Option>(MOD_OPTIONS[mod] ?? {}).map(([name, option]) => {
+    const { title, description } = option
+    const kind = 'choices' in option ? { type: 'string', options: option.choices } : { type: 'number' }
+    return [name, { ...kind, title, description, default: option.default }]
+  })
+  return Object.fromEntries(fields)
+}
+
 async function buildMod(name: string): Promise<Record<string, string>> {
   const folder = path.join(marketplace, 'plugins', name)
   const manifest = readJson(path.join(root, 'src/mods', name, 'plugin.json'))
@@ -80,7 +92,13 @@ async function buildMod(name: string): Promise<Record<string, string>> {
     external: ['claude-code'],
   })
   write(path.join(folder, 'hooks/hooks.json'), { modules: ['./register.js'] })
-  write(path.join(folder, '.claude-plugin/plugin.json'), { ...manifest, version, author, license })
+  write(path.join(folder, '.claude-plugin/plugin.json'), {
+    ...manifest,
+    userConfig: userConfigOf(name),
+    version,
+    author,
+    license,
+  })
   writeLicences(folder, packages)
   return manifest
 }

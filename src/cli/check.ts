@@ -7,6 +7,7 @@ import { cannotTell, type Judgement } from '../core/guard/judge.ts'
 import { CannotTell } from '../core/limits.ts'
 import { parseObject } from '../hook/event.ts'
 import { judgeIn } from '../node/judge-in.ts'
+import { toggle } from './flags.ts'
 
 interface Flags {
   shell: 'bash' | 'powershell'
@@ -27,13 +28,8 @@ export const check = buildCommand({
     flags: {
       shell: { kind: 'enum', values: ['bash', 'powershell'], default: 'bash', brief: 'The language of the command' },
       cwd: { kind: 'parsed', parse: String, optional: true, brief: 'The folder it would run in', placeholder: 'DIR' },
-      json: { kind: 'boolean', default: false, withNegated: false, brief: 'Print {verdict, rules, report}' },
-      batch: {
-        kind: 'boolean',
-        default: false,
-        withNegated: false,
-        brief: 'Read JSON Lines of {command, tool?} and answer each',
-      },
+      json: toggle('Print {verdict, rules, report}'),
+      batch: toggle('Read JSON Lines of {command, tool?} and answer each'),
     },
     positional: {
       kind: 'array',

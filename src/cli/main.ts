@@ -1,7 +1,11 @@
 import { buildApplication, buildCommand, buildRouteMap, run, type StricliProcess, text_en } from '@stricli/core'
+import { messageOf } from '../core/errors.ts'
 import { printable } from '../core/text/printable.ts'
 import { main as runHook } from '../hook/main.ts'
+import { allow } from './allow.ts'
 import { check } from './check.ts'
+import { log } from './log.ts'
+import { undo } from './undo.ts'
 
 declare const VERSION: string
 
@@ -10,13 +14,16 @@ function hookCommand(brief: string): ReturnType<typeof buildCommand> {
 }
 
 function oneLine(error: unknown): string {
-  return `jackline: ${printable(error instanceof Error ? error.message : String(error))}`
+  return `jackline: ${printable(messageOf(error))}`
 }
 
 const application = buildApplication(
   buildRouteMap({
     routes: {
       check,
+      undo,
+      log,
+      allow,
       hook: hookCommand('Run every guard as a classic hook: the event on stdin, the answer on stdout'),
       guard: hookCommand('Run the command guard alone as a classic hook'),
     },

@@ -16,6 +16,31 @@ export interface Host {
   after(ms: number, callback: () => void): () => void
 }
 
+/** What saving and restoring need besides. Judging is given only a `Host`, so it cannot write. */
+export interface WritingHost extends Host {
+  /** Owner-only, as are the folders that it makes above. One that is there is left as it is. */
+  makeFolder(path: string): Promise<void>
+  makePrivate(folder: string): Promise<void>
+  /** A new file is owner-only, as are the folders that it makes above. */
+  write(path: string, text: string): Promise<void>
+  /** Adds to a file whose name starts with `stem` and a dot, and ends in `.jsonl`. Several processes may at once. */
+  append(stem: string, text: string): Promise<void>
+  rename(from: string, to: string): Promise<void>
+  /** A file or a link, if it is there. */
+  remove(path: string): Promise<void>
+  removeTree(folder: string): Promise<void>
+  details(paths: readonly string[]): Promise<(Details | undefined)[]>
+  linkTarget(link: string): Promise<string>
+  /** Eight random hex digits. */
+  newId(): string
+}
+
+export interface Details {
+  readonly mode: number
+  /** Zero when the system does not say. */
+  readonly createdMs: number
+}
+
 export type FileKind = 'file' | 'folder' | 'link' | 'other'
 
 export interface FileInfo {

@@ -28,10 +28,18 @@ export function pastLimit(what: string, limit: number): CannotTell {
 }
 
 export class Deadline {
-  private readonly endsAt: number
+  private endsAt: number
 
-  constructor(readonly now: () => number) {
-    this.endsAt = now() + LIMITS.deadlineMs
+  constructor(
+    readonly now: () => number,
+    private limitMs: number = LIMITS.deadlineMs,
+  ) {
+    this.endsAt = now() + limitMs
+  }
+
+  restart(limitMs: number): void {
+    this.limitMs = limitMs
+    this.endsAt = this.now() + limitMs
   }
 
   remainingMs(): number {
@@ -40,7 +48,7 @@ export class Deadline {
 
   /** Lets work that can stop early leave time for what comes after it. */
   hasSpent(share: number): boolean {
-    return this.remainingMs() < LIMITS.deadlineMs * (1 - share)
+    return this.remainingMs() < this.limitMs * (1 - share)
   }
 
   check(doing: string): void {
@@ -48,6 +56,6 @@ export class Deadline {
   }
 
   missedBy(doing: string): CannotTell {
-    return new CannotTell(`${doing} outlasted the ${LIMITS.deadlineMs} ms deadline`)
+    return new CannotTell(`${doing} outlasted the ${this.limitMs} ms deadline`)
   }
 }

@@ -5,6 +5,12 @@ export class PathIndex<T> {
   private readonly values = new Map<string, T[]>()
   private readonly children = new Map<string, Set<string>>()
 
+  static of(paths: Iterable<string>): PathIndex<true> {
+    const index = new PathIndex<true>()
+    for (const path of new Set(paths)) index.add(path, true)
+    return index
+  }
+
   add(path: string, value: T): void {
     const existing = this.values.get(path)
     if (existing) {

@@ -2,26 +2,67 @@ import path from 'node:path'
 import { CannotTell } from '../core/limits.ts'
 
 const SHELL_TOOL = /^\s*(?:Bash|Monitor)?\s*$/i
+const FILE_TOOL = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/
 
-export interface ShellCall {
-  command: string
-  cwd: string | undefined
+export interface Origin {
+  readonly cwd: string | undefined
+  readonly conversation: string | undefined
+  /** Names the turn. A subagent's events have none, since it works in its parent's. */
+  readonly prompt: string | undefined
+  readonly call: string
 }
 
-/** The shell command in a classic hook event. Undefined for an event that is about something else. */
-export function shellCallIn(text: string): ShellCall | undefined {
+export type Occasion =
+  | { readonly kind: 'shell'; readonly command: string }
+  | { readonly kind: 'write'; readonly file: string }
+  | { readonly kind: 'ran'; readonly durationMs: number | undefined }
+  /** `tool` is a call whose reach is not known, such as an MCP server's. */
+  | { readonly kind: 'tool' | 'prompt' | 'stop' }
+
+export type HookEvent = Origin & Occasion
+
+/** Undefined for a classic hook event that is about something else. */
+export function eventIn(text: string): HookEvent | undefined {
   const event = parseObject(text, 'the hook event')
-  const { hook_event_name: name, tool_name: tool, tool_input: input, cwd } = event
-  for (const [field, value] of Object.entries({ hook_event_name: name, tool_name: tool, cwd })) {
+  const { hook_event_name, tool_name, cwd } = event
+  for (const [field, value] of Object.entries({ hook_event_name, tool_name, cwd })) {
     if (value != null && typeof value !== 'string') throw new CannotTell(`the hook event's ${field} is not text`)
   }
-  if ((name && name !== 'PreToolUse') || !SHELL_TOOL.test(String(tool ?? ''))) return undefined
-  const { command, ws } = isObject(input) ? input : { command: undefined, ws: undefined }
+  const occasion = occasionOf(event)
+  const isAbsolute = path.isAbsolute(textOf(cwd) ?? '')
+  if (occasion?.kind === 'shell' && cwd && !isAbsolute)
+    throw new CannotTell("the hook event's cwd is not an absolute path")
+  return (
+    occasion && {
+      ...occasion,
+      cwd: isAbsolute ? textOf(cwd) : undefined,
+      conversation: textOf(event.session_id),
+      prompt: event.agent_id ? undefined : textOf(event.prompt_id),
+      call: textOf(event.tool_use_id) ?? '',
+    }
+  )
+}
+
+function occasionOf(event: Record<string, unknown>): Occasion | undefined {
+  const name = event.hook_event_name || 'PreToolUse'
+  const tool = String(event.tool_name ?? '')
+  const { command, ws, file_path, notebook_path } = isObject(event.tool_input)
+    ? event.tool_input
+    : ({} as Record<string, unknown>)
+  if (name === 'UserPromptSubmit') return { kind: 'prompt' }
+  if (name === 'Stop' || name === 'StopFailure' || name === 'SessionEnd') return { kind: 'stop' }
+  if (name === 'PostToolUse' || name === 'PostToolUseFailure') {
+    const durationMs = typeof event.duration_ms === 'number' ? event.duration_ms : undefined
+    return SHELL_TOOL.test(tool) || FILE_TOOL.test(tool) ? { kind: 'ran', durationMs } : undefined
+  }
+  if (name !== 'PreToolUse') return undefined
+  const file = textOf(file_path ?? notebook_path)
+  if (FILE_TOOL.test(tool) && file) return { kind: 'write', file }
+  if (!SHELL_TOOL.test(tool)) return tool.startsWith('mcp__') ? { kind: 'tool' } : undefined
   // A Monitor may watch a socket instead of a command.
   if (command === undefined && ws !== undefined) return undefined
   if (typeof command !== 'string') throw new CannotTell('the hook event has no text in tool_input.command')
-  if (cwd && !path.isAbsolute(cwd as string)) throw new CannotTell("the hook event's cwd is not an absolute path")
-  return { command, cwd: (cwd as string | null) || undefined }
+  return { kind: 'shell', command }
 }
 
 export function parseObject(text: string, what: string): Record<string, unknown> {
@@ -34,6 +75,10 @@ export function parseObject(text: string, what: string): Record<string, unknown>
   }
   if (!isObject(value)) throw new CannotTell(`${what} is not a JSON object`)
   return value
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

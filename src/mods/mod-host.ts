@@ -74,6 +74,12 @@ async function variable($: EngineInterface, name: string): Promise<string | unde
       return $.env.get('TMPDIR')
     case 'TEMP':
       return $.env.get('TEMP')
+    case 'JACKLINE_HOME':
+      return $.env.get('JACKLINE_HOME')
+    case 'XDG_STATE_HOME':
+      return $.env.get('XDG_STATE_HOME')
+    case 'LOCALAPPDATA':
+      return $.env.get('LOCALAPPDATA')
     case 'SHELL':
       return $.env.get('SHELL')
     default: {

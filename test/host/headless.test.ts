@@ -91,11 +91,12 @@ describe.each(Object.entries(WAYS))('through %s', (_name, way) => {
           bash('rm -rf src'),
           bash('echo x > draft.txt'),
           bash('rm draft.txt'),
+          bash('rm ../../../notes.txt'),
         ],
       },
     })
     expect(results).toContainEqual({ isError: false, text: expect.stringMatching(/^\S+worktrees\S+\s*$/) })
-    expect(results.filter(({ isError }) => isError)).toEqual([refused('draft.txt')])
+    expect(results.filter(({ isError }) => isError)).toEqual([refused('notes.txt')])
   })
 })
 
@@ -130,7 +131,7 @@ test('a mod that throws before its verdict refuses the command', async () => {
   const file = path.join(copy, 'hooks/register.js')
   fs.writeFileSync(
     file,
-    fs.readFileSync(file, 'utf8').replace(/async function objection\(.*\{/, '$& throw new Error("injected");'),
+    fs.readFileSync(file, 'utf8').replace(/async function admission\(.*\{/, '$& throw new Error("injected");'),
   )
   const { results } = await runHeadless({ scratch, plugins: [copy], replies: [bash('rm -r ./src')] })
   expect(results).toEqual([refused('the guard itself failed .*injected')])

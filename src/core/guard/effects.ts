@@ -29,6 +29,8 @@ export interface Discard {
   needsSource?: boolean
   /** It happens only if a merge or a rebase has stopped part of the way. */
   needsMerge?: boolean
+  /** The clean files among them go too. */
+  removesFiles?: boolean
 }
 
 export interface PushUpdate {

@@ -14,12 +14,21 @@ const GRACE_MS = 100
 
 const CONDITIONAL = /&&|\|\||\b(?:if|case|while|until)\b/
 
-/** Finds what commands would lose, all against one look at the machine and one deadline. */
+export interface Ruling {
+  readonly findings: readonly Finding[]
+  /** What the command would do to this disk. None if its text alone cleared it. */
+  readonly steps: readonly Step[]
+  /** What its text alone says that it would do. */
+  readonly blind: readonly Step[]
+}
+
+type Found = Omit<Ruling, 'blind'>
+
+/** Finds what commands would lose, all against one look at the machine. */
 export class Inquiry {
   private readonly deadline: Deadline
   private opened: Promise<Inspection | undefined> | undefined
-  private cancelTimer: (() => void) | undefined
-  private giveUp: (error: Error) => void = () => {}
+  private startTimer: () => unknown = () => {}
 
   constructor(
     private readonly host: Host,
@@ -28,51 +37,72 @@ export class Inquiry {
     this.deadline = new Deadline(host.now)
   }
 
-  /** Rejects at the deadline even if the host never answers a question. */
-  within<T>(work: () => Promise<T>): Promise<T> {
+  /** Rejects at the limit even if the host never answers a question. */
+  within<T>(limitMs: number, work: () => Promise<T>): Promise<T> {
+    const { host, deadline } = this
+    let cancelTimer: (() => void) | undefined
+    deadline.restart(limitMs)
     return new Promise<T>((resolve, reject) => {
-      this.giveUp = reject
+      // A timer is a question to the host, which a command that its text clears never needs.
+      this.startTimer = () =>
+        (cancelTimer ??= host.after(deadline.remainingMs() + GRACE_MS, () =>
+          reject(deadline.missedBy('reading the disk')),
+        ))
+      if (this.opened) this.startTimer()
       work().then(resolve, reject)
-    }).finally(() => this.cancelTimer?.())
+    }).finally(() => cancelTimer?.())
+  }
+
+  remainingMs(): number {
+    return this.deadline.remainingMs()
   }
 
   /** Undefined when it is not known where the command runs. */
   inspect(): Promise<Inspection | undefined> {
-    const { host, deadline } = this
-    this.cancelTimer ??= host.after(deadline.remainingMs() + GRACE_MS, () =>
-      this.giveUp(deadline.missedBy('reading the disk')),
+    this.startTimer()
+    this.opened ??= this.locate().then(
+      (whereabouts) => whereabouts && Inspection.open(this.host, whereabouts, this.deadline),
     )
-    this.opened ??= this.locate().then((whereabouts) => whereabouts && Inspection.open(host, whereabouts, deadline))
     return this.opened
   }
 
-  async lossesOf(command: string): Promise<Finding[]> {
+  async ruleOn(command: string): Promise<Ruling> {
     const { deadline } = this
     const script = readBash(command)
     // Most commands are cleared by their text alone, with no question to the disk or the host.
-    const blind = await rehearse(script, { inspection: undefined, isResolving: false, deadline })
-    if (!blind.some(mayDestroy)) return []
+    const unseen = await rehearse(script, { inspection: undefined, isResolving: false, deadline })
+    const blind = unseen[0]?.timeline.steps ?? []
+    if (!unseen.some(mayDestroy)) return { findings: [], steps: [], blind }
     const inspection = await this.inspect()
-    if (!inspection) return firstFindings(blind, async (steps) => steps.flatMap(byText))
-    const look = async (isResolving: boolean): Promise<Finding[]> =>
+    if (!inspection)
+      return { ...(await firstFindings(unseen, async (steps) => steps.flatMap(byText))), steps: [], blind }
+    const look = async (isResolving: boolean): Promise<Found> =>
       firstFindings(await rehearse(script, { inspection, isResolving, deadline }), (steps) => assess(steps, inspection))
-    const hasUnknowns = blind.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
-    const findings = await look(hasUnknowns)
+    const hasUnknowns = unseen.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
+    const found = await look(hasUnknowns)
     // A condition that was left open, such as `git diff --quiet`, may yet rule the loss out.
-    const isSettled = hasUnknowns || findings.length === 0 || findings.some(({ loss }) => loss.kind === 'doubt')
-    return isSettled || !CONDITIONAL.test(command) ? findings : look(true)
+    const isSettled =
+      hasUnknowns || found.findings.length === 0 || found.findings.some(({ loss }) => loss.kind === 'doubt')
+    return { ...(isSettled || !CONDITIONAL.test(command) ? found : await look(true)), blind }
+  }
+
+  async stepsOf(command: string, inspection: Inspection): Promise<Step[]> {
+    const [rehearsal] = await rehearse(readBash(command), { inspection, isResolving: false, deadline: this.deadline })
+    return rehearsal?.timeline.steps ?? []
   }
 }
 
 async function firstFindings(
   rehearsals: readonly Rehearsal[],
   findingsOf: (steps: readonly Step[]) => Promise<Finding[]>,
-): Promise<Finding[]> {
+): Promise<Found> {
+  const steps = rehearsals[0]?.timeline.steps ?? []
   for (const { timeline, tempFails } of rehearsals) {
     const findings = await findingsOf(timeline.steps)
-    if (findings.length > 0) return findings.map((finding) => ({ ...finding, needsTempFailure: tempFails }))
+    if (findings.length > 0)
+      return { findings: findings.map((finding) => ({ ...finding, needsTempFailure: tempFails })), steps }
   }
-  return []
+  return { findings: [], steps }
 }
 
 // Whether a switch leaves commits behind on a detached HEAD is also for the disk to say.

@@ -1,10 +1,15 @@
+import { messageOf } from '../errors.ts'
 import type { Host, Whereabouts } from '../host.ts'
-import { CannotTell } from '../limits.ts'
-import { Inquiry } from './inquiry.ts'
+import { CannotTell, LIMITS } from '../limits.ts'
+import { once } from '../remember.ts'
+import type { Effect } from './effects.ts'
+import { Inquiry, type Ruling } from './inquiry.ts'
+import type { Inspection } from './inspection.ts'
 import type { Finding } from './losses/loss.ts'
 import { countChangedLines } from './report/changed-lines.ts'
 import { writeReport } from './report/report.ts'
 import { saferCandidates } from './report/safer.ts'
+import type { Step } from './timeline.ts'
 
 export interface Judgement {
   readonly verdict: 'pass' | 'hold'
@@ -23,44 +28,97 @@ export interface Request {
   readonly locate: () => Promise<Whereabouts | undefined>
 }
 
+/** What a command would lose, with the look at the machine that found it, for those who have more to ask. */
+export interface Examination extends Ruling {
+  explain(): Promise<Judgement>
+  inspect(): Promise<Inspection | undefined>
+  /** Gives further work on the same look a time of its own. */
+  within<T>(limitMs: number, work: () => Promise<T>): Promise<T>
+  /** Does the work only if the command has an effect that matters to it, since most need no look at all. */
+  withSteps(
+    matters: (effect: Effect) => boolean,
+    work: (steps: readonly Step[], inspection: Inspection) => Promise<void>,
+  ): Promise<void>
+}
+
 const PASS: Judgement = { verdict: 'pass', rules: [], report: '' }
 
 /** Never rejects: whatever goes wrong is a hold that names the cause. */
-export function judge({ command, host, locate }: Request): Promise<Judgement> {
-  const inquiry = new Inquiry(host, locate)
-  return inquiry.within(() => decide(command, inquiry, host.now())).catch(cannotTell)
+export async function judge(request: Request): Promise<Judgement> {
+  return (await examine(request)).explain()
 }
 
-/** The one place where losses become a verdict. */
-async function decide(command: string, inquiry: Inquiry, nowMs: number): Promise<Judgement> {
-  const findings = await inquiry.lossesOf(command)
-  if (findings.length === 0) return PASS
+/** Never rejects either. */
+export async function examine({ command, host, locate }: Request): Promise<Examination> {
+  const inquiry = new Inquiry(host, locate)
+  const ruling = await inquiry
+    .within(LIMITS.deadlineMs, () => inquiry.ruleOn(command))
+    .catch((error: unknown) => ({ findings: [doubtFrom(error)], steps: [], blind: [] }))
+  const { findings } = ruling
+  const leftMs = inquiry.remainingMs()
+  return {
+    ...ruling,
+    explain: once(async () => {
+      if (findings.length === 0) return PASS
+      const plain = (): Judgement => ({ verdict: 'hold', rules: rulesOf(findings), report: writeReport({ findings }) })
+      return findings[0]?.step
+        ? inquiry.within(leftMs, () => explained(command, findings, inquiry, host.now())).catch(plain)
+        : plain()
+    }),
+    inspect: () => inquiry.inspect(),
+    within: (limitMs, work) => inquiry.within(limitMs, work),
+    async withSteps(matters, work) {
+      if (![...ruling.blind, ...ruling.steps].some(({ effect }) => matters(effect))) return
+      await inquiry.within(LIMITS.deadlineMs, async () => {
+        const inspection = await inquiry.inspect()
+        if (inspection)
+          await work(ruling.steps.length > 0 ? ruling.steps : await inquiry.stepsOf(command, inspection), inspection)
+      })
+    },
+  }
+}
+
+async function explained(
+  command: string,
+  findings: readonly Finding[],
+  inquiry: Inquiry,
+  nowMs: number,
+): Promise<Judgement> {
   const places = (await inquiry.inspect())?.places
   const [changedLines, safer] = await Promise.all([
     countChangedLines(findings),
     firstPassing(saferCandidates(command, findings, places, nowMs), inquiry),
   ])
-  const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
-  if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')
   return {
     verdict: 'hold',
-    rules: [...rules],
+    rules: rulesOf(findings),
     report: writeReport({ findings, command, changedLines, safer, places }),
     safer,
   }
 }
 
+export function rulesOf(findings: readonly Finding[]): string[] {
+  const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
+  if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')
+  return [...rules]
+}
+
 async function firstPassing(candidates: readonly string[], inquiry: Inquiry): Promise<string | undefined> {
   for (const candidate of candidates) {
-    const findings = await inquiry.lossesOf(candidate).catch(() => undefined)
-    if (findings?.length === 0) return candidate
+    const ruling = await inquiry.ruleOn(candidate).catch(() => undefined)
+    if (ruling?.findings.length === 0) return candidate
   }
   return undefined
 }
 
 export function cannotTell(error: unknown): Judgement {
-  const message = error instanceof Error ? error.message : String(error)
-  const cause = error instanceof CannotTell ? message : `the guard itself failed (${message})`
-  const findings: Finding[] = [{ loss: { kind: 'doubt', cause }, step: undefined }]
-  return { verdict: 'hold', rules: ['cannot-tell'], report: writeReport({ findings }) }
+  return { verdict: 'hold', rules: ['cannot-tell'], report: writeReport({ findings: [doubtFrom(error)] }) }
+}
+
+function doubtFrom(error: unknown): Finding {
+  const message = messageOf(error)
+  return {
+    loss: { kind: 'doubt', cause: error instanceof CannotTell ? message : `the guard itself failed (${message})` },
+    step: undefined,
+  }
 }

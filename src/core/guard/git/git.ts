@@ -1,3 +1,4 @@
+import { messageOf } from '../../errors.ts'
 import type { Host, RunResult } from '../../host.ts'
 import { CannotTell, type Deadline } from '../../limits.ts'
 import { remember } from '../../remember.ts'
@@ -45,7 +46,7 @@ export class Git {
         return await this.host.run(['git', ...READ_ONLY, ...args], { cwd, env: ENVIRONMENT, stdin, timeoutMs })
       } catch (error) {
         this.deadline.check(nameOf(args))
-        throw new CannotTell(`git could not be started (${error instanceof Error ? error.message : String(error)})`)
+        throw new CannotTell(`git could not be started (${messageOf(error)})`)
       }
     })
   }

@@ -15,9 +15,7 @@ export async function contentIds(
     if ((await disk.stat(parentOf(path))) && (await disk.stat(path))?.kind === 'file') present.push(path)
   }
   if (present.length === 0) return new Map()
-  const quoted = present.map(
-    (path) => `"${below(path, repository.root).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`,
-  )
+  const quoted = present.map((path) => quotedForGit(below(path, repository.root)))
   const ids = recordsOf(await repository.ask(['hash-object', '--stdin-paths'], asLines(quoted)))
   return new Map(present.map((path, at) => [path, ids[at] ?? '']))
 }
@@ -37,4 +35,9 @@ export async function idsIn(
       /^\w+$/.test(answers[at] ?? '') ? [[path, answers[at] as string]] : [],
     ),
   )
+}
+
+/** As git reads a path from a line, or from a list in a variable. */
+export function quotedForGit(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`
 }

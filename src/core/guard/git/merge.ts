@@ -5,6 +5,9 @@ import type { Repository } from './repository.ts'
 
 const MARKERS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply']
 
+/** All that git needs to carry on from such a stop. */
+export const MERGE_STATE = [...MARKERS, 'MERGE_MSG', 'MERGE_MODE', 'AUTO_MERGE', 'REBASE_HEAD', 'sequencer']
+
 /** Whether a merge, rebase, cherry-pick or revert has stopped part of the way. */
 export async function isMerging({ gitDir }: Repository, disk: Disk): Promise<boolean> {
   return (await Promise.all(MARKERS.map((name) => disk.stat(child(gitDir, name))))).some(Boolean)

@@ -7,30 +7,45 @@ import { isKnown } from '../../shell/unknown.ts'
 import type { WorktreeEffect } from '../effects.ts'
 import { ignoreRules } from '../git/ignore.ts'
 import { select } from '../git/pathspec.ts'
+import type { Repository } from '../git/repository.ts'
 import type { Copy } from './file-ledger.ts'
 import { type Standing, standings, type Worktree } from './standing.ts'
 import type { Item } from './survey.ts'
 
-export async function clean(effect: Extract<WorktreeEffect, { kind: 'clean' }>, worktree: Worktree): Promise<Item[]> {
+type Clean = Extract<WorktreeEffect, { kind: 'clean' }>
+
+function namedBy({ pathspecs }: Pick<Clean, 'pathspecs'>): readonly string[] {
+  return pathspecs.every(isKnown) ? pathspecs : ['.']
+}
+
+/** What git itself says that it would remove, as the disk is now. */
+export async function cleanedPaths(
+  effect: Pick<Clean, 'flags' | 'pathspecs'>,
+  repository: Repository,
+  cwd: string,
+): Promise<string[]> {
+  const listing = await repository.ask(['clean', ...effect.flags.filter(isKnown), '--', ...namedBy(effect)], '', cwd)
+  return recordsOf(listing).flatMap((line) => {
+    const path = /^Would remove (.*)/s.exec(line)?.[1]
+    return path === undefined ? [] : resolveFrom(cwd, path[0] === '"' ? decodeEscapes(path.slice(1, -1)) : path)
+  })
+}
+
+export async function clean(effect: Clean, worktree: Worktree): Promise<Item[]> {
   const { repository, files, step, cwd } = worktree
   const setting = ['config', '--type=bool', '--get', 'clean.requireForce']
   if (effect.needsConfig && (await repository.lookUp(setting)) !== 'false') return []
-  const named = effect.pathspecs.every(isKnown) ? effect.pathspecs : ['.']
+  const named = namedBy(effect)
   const pathspecs = named.length > 0 ? named : ['.']
   const [letters = ''] = effect.flags
   const takesIgnored = /x/i.test(letters)
-  const [listing, all] = await Promise.all([
-    repository.ask(['clean', ...effect.flags.filter(isKnown), '--', ...named], '', cwd),
+  const [removed, all] = await Promise.all([
+    cleanedPaths(effect, repository, cwd),
     standings(worktree, pathspecs, !takesIgnored && files.ignoreFiles.size > 0 ? 'ignored' : 'tracked'),
   ])
 
   const doomed = new Set<Copy>(takesIgnored ? [] : await noLongerIgnored(all, worktree))
-  for (const line of recordsOf(listing)) {
-    const path = /^Would remove (.*)/s.exec(line)?.[1]
-    if (path === undefined) continue
-    const spelled = path[0] === '"' ? decodeEscapes(path.slice(1, -1)) : path
-    for (const copy of await files.under(resolveFrom(cwd, spelled), step)) doomed.add(copy)
-  }
+  for (const path of removed) for (const copy of await files.under(path, step)) doomed.add(copy)
 
   // Without `-d` or a path, git enters only folders in which it tracks something, as it does once a file is added.
   const entersAll = letters.includes('d') || named.length > 0

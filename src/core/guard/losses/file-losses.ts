@@ -57,17 +57,19 @@ export async function fileLosses(
   // Some things are never deleted unasked, even when all that is in them could be fetched again.
   if (holdsHome) return [other(`your home folder, ${places.home}`), ...lost]
   if (META_FILE.test(baseName(path)) && (await disk.stat(path))) {
-    return [other(`${places.show(path)}, which defines the workspace`), ...lost]
+    return [other(`${places.show(path)}, which defines the workspace`, path), ...lost]
   }
   const project = await files.survey.repositoryAround(places.projects[0] ?? places.cwd)
   const isProject = lost.some(
     (item) => item.kind === 'history' && item.repository === project && isWithin(project.gitDir, path),
   )
-  return isProject ? [other("this project's repository, with its reflog, settings and hooks"), ...lost] : lost
+  return isProject
+    ? [other("this project's repository, with its reflog, settings and hooks", project?.gitDir), ...lost]
+    : lost
 }
 
-function other(what: string): Loss {
-  return { kind: 'other', what }
+function other(what: string, path?: string): Loss {
+  return { kind: 'other', what, path }
 }
 
 async function isSameContent(a: string, b: string, { disk }: Inspection): Promise<boolean> {

@@ -1,5 +1,6 @@
 // Replays git's effects on the ledgers, and says what each loses.
 
+import { child } from '../../paths.ts'
 import { remember } from '../../remember.ts'
 import type { GitEffect, RefEffect, StashEffect } from '../effects.ts'
 import { commitsOnlyIn, stashesOf } from '../git/commits.ts'
@@ -129,7 +130,11 @@ export class GitLosses {
         const kept = [...idsOf(refs.keepers(step)), ...(await stashesOf(repository)).map(({ id }) => id)]
         const commits = await commitsOnlyIn(repository, [], kept, 'that only the reflog remembers', ['--reflog'])
         return [
-          { kind: 'other', what: 'the reflog, which is how a reset, a rebase or a deleted branch is undone' },
+          {
+            kind: 'other',
+            what: 'the reflog, which is how a reset, a rebase or a deleted branch is undone',
+            path: child(repository.commonDir, 'logs'),
+          },
           ...commits,
         ]
       }

@@ -14,19 +14,35 @@ export interface UnsavedFile extends Omit<Change, 'state'> {
   readonly repository: Repository | undefined
 }
 
+/** Where a remote's branch was last seen, before a push moved or deleted it. */
+export interface RemoteTip {
+  readonly remote: string
+  readonly branch: string
+  readonly id: string
+}
+
 export type Loss =
   | UnsavedFile
   /** `where` completes "commits …"; `tip` is the commit that would keep it. */
   | {
       readonly kind: 'commit'
       readonly id: string
+      readonly hash: string
+      readonly repository: Repository
+      readonly remoteTip?: RemoteTip | undefined
       readonly subject: string
       readonly author: string
       readonly where: string
       readonly tip: string | undefined
     }
-  | ({ readonly kind: 'stash' } & Stash)
-  | { readonly kind: 'other'; readonly what: string }
+  | ({ readonly kind: 'stash'; readonly repository: Repository } & Stash)
+  /** With a `path`, saving what is there saves it. */
+  | {
+      readonly kind: 'other'
+      readonly what: string
+      readonly path?: string | undefined
+      readonly remoteTip?: RemoteTip | undefined
+    }
   | { readonly kind: 'doubt'; readonly cause: string }
 
 export interface Finding {

@@ -15,22 +15,41 @@ export async function pushLosses(push: Push, step: Step, ledger: RefLedger): Pro
   )
   const lost: Loss[] = []
   for (const update of updates) {
-    for (const head of ledger.headsAt(step)) lost.push(...(await updateLosses(update, head, push, step, ledger)))
+    for (const head of ledger.headsAt(step)) {
+      const { remote, branch } = targetOf(update, head, push, ledger)
+      const [id] = idsOf(ledger.refs.get(`refs/remotes/${remote}/${branch}`) ?? [])
+      const remoteTip = id === undefined ? undefined : { remote, branch, id }
+      for (const loss of await updateLosses(update, head, push, step, ledger)) {
+        lost.push(loss.kind === 'commit' || loss.kind === 'other' ? { ...loss, remoteTip } : loss)
+      }
+    }
   }
   return lost
 }
 
+function targetOf(
+  { from, to }: PushUpdate,
+  head: string,
+  push: Push,
+  ledger: RefLedger,
+): { remote: string; branch: string } {
+  return {
+    remote: push.remote ?? /^refs\/remotes\/([^/]+)/.exec(ledger.upstreams.get(head) ?? '')?.[1] ?? 'origin',
+    branch: (to ?? ledger.fullName(from, head) ?? from).replace(/^refs\/(?:heads|tags)\//, ''),
+  }
+}
+
 async function updateLosses(
-  { from, to, force }: PushUpdate,
+  update: PushUpdate,
   head: string,
   push: Push,
   step: Step,
   ledger: RefLedger,
 ): Promise<Loss[]> {
   const { repository, refs, upstreams } = ledger
+  const { from, force } = update
   const source = ledger.fullName(from, head)
-  const remote = push.remote ?? /^refs\/remotes\/([^/]+)/.exec(upstreams.get(head) ?? '')?.[1] ?? 'origin'
-  const branch = (to ?? source ?? from).replace(/^refs\/(?:heads|tags)\//, '')
+  const { remote, branch } = targetOf(update, head, push, ledger)
   const name = `${remote}/${branch}`
   const tracking = `refs/remotes/${name}`
   const there = idsOf(refs.get(tracking) ?? [])

@@ -58,7 +58,9 @@ export class StashLedger {
       entry.droppedBy = step
       if (wasDone(entry.namedBy, step)) return []
       const lost = this.files.remove(this.files.known(entry.folder, step), step)
-      return entry.stash && !wasDone(entry.appliedBy, step) ? [{ kind: 'stash', ...entry.stash }] : lost
+      return entry.stash && !wasDone(entry.appliedBy, step)
+        ? [{ kind: 'stash', repository: this.repository, ...entry.stash }]
+        : lost
     })
   }
 

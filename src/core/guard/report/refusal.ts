@@ -1,11 +1,10 @@
-import type { Judgement } from '../judge.ts'
-
 const ENDINGS = {
   unasked: 'Nothing was run. Use the safer way if it does the job; if this loss is intended, ask the user.',
   declined: 'The user was shown this and did not approve it, so nothing was run. Ask them how to go on.',
 } as const
 
 /** What the agent is told when a held command does not run. */
-export function refusal({ report }: Judgement, why: keyof typeof ENDINGS): string {
-  return `${report}\n${ENDINGS[why]}`
+export function refusal(report: string, why: keyof typeof ENDINGS, code?: string): string {
+  const offer = code ? ` They can let it through once by running \`jackline allow ${code}\` themselves.` : ''
+  return `${report}\n${ENDINGS[why]}${offer}`
 }

@@ -31,7 +31,7 @@ export function writeReport(evidence: Evidence): string {
   const losses = [...new Map(findings.map(({ loss }) => [keyOf(loss), loss])).values()]
   const of = <Kind extends Loss['kind']>(kind: Kind): Extract<Loss, { kind: Kind }>[] =>
     losses.filter((loss): loss is Extract<Loss, { kind: Kind }> => loss.kind === kind)
-  const others = of('other').map(({ what }) => clean(what))
+  const others = of('other').map(({ what }) => cleaned(what))
   const stashes = of('stash')
   const [first] = findings
   const isTargetUnknown = first?.loss.kind === 'doubt' && first.step?.isGuess
@@ -46,11 +46,11 @@ export function writeReport(evidence: Evidence): string {
     ...section(
       `${verb} lose ${counted(stashes.length, 'stash', 'stashes')}:`,
       stashes,
-      ({ name, subject }) => `${name}  ${clean(subject)}`,
+      ({ name, subject }) => `${name}  ${cleaned(subject)}`,
     ),
     ...of('doubt')
       .slice(0, MOST_FRAGMENTS)
-      .map(({ cause }) => `Cannot tell what would be lost: ${clean(cause)}.`),
+      .map(({ cause }) => `Cannot tell what would be lost: ${cleaned(cause)}.`),
     ...(isTargetUnknown ? ['Write the path out, or set the variable earlier in the same command.'] : []),
     ...(advice && (!evidence.places || !safer) ? [advice] : []),
     ...(safer ? [`Safer: ${safer}`] : []),
@@ -58,10 +58,12 @@ export function writeReport(evidence: Evidence): string {
 }
 
 function keyOf(loss: Loss): string {
-  return loss.kind === 'file' ? loss.path : loss.kind === 'commit' ? loss.id : JSON.stringify(loss)
+  if (loss.kind === 'file') return loss.path
+  return loss.kind === 'other' ? loss.what : loss.kind === 'doubt' ? loss.cause : loss.id
 }
 
-function clean(text: string, longest = LONGEST_TEXT): string {
+/** Text from a command, a file name or git, made safe and short enough to show. */
+export function cleaned(text: string, longest = LONGEST_TEXT): string {
   return shortened(printable(withoutSecrets(withoutMarks(text.slice(0, 2_000)))), longest)
 }
 
@@ -69,7 +71,7 @@ function heading(findings: readonly Finding[]): string[] {
   const fragments = [...new Set(findings.flatMap(({ step }) => step?.site.fragment || []))]
   const shown = fragments
     .slice(0, MOST_FRAGMENTS)
-    .map((text) => `\`${clean(text.replace(/\s*\\?\n\s*/g, ' '), LONGEST_FRAGMENT)}\``)
+    .map((text) => `\`${cleaned(text.replace(/\s*\\?\n\s*/g, ' '), LONGEST_FRAGMENT)}\``)
   const more = fragments.length > shown.length ? `, and ${fragments.length - shown.length} more` : ''
   return [`jackline guard: held ${shown.join(', ') || 'this command'}${more}`]
 }
@@ -87,7 +89,7 @@ function conditions({ findings, command = '', places }: Evidence): string[] {
     [needsTempFailure, 'If mktemp fails, the command carries on with an empty name, unless `|| exit` follows it.'],
     [
       failedCd && !needsTempFailure,
-      `When \`${clean(failedCd ?? '')}\` fails, the rest runs in the folder it started in.`,
+      `When \`${cleaned(failedCd ?? '')}\` fails, the rest runs in the folder it started in.`,
     ],
     [
       (needsTempFailure || failedCd) && /\bset -\w*e/.test(command),
@@ -112,8 +114,8 @@ function section<T>(title: string, items: readonly T[], line: (item: T) => strin
 function commitSections(commits: readonly Extract<Loss, { kind: 'commit' }>[], verb: string): string[] {
   return [...new Set(commits.map(({ where }) => where))].slice(0, MOST_FRAGMENTS).flatMap((where) => {
     const group = commits.filter((commit) => commit.where === where)
-    const title = `${verb} lose ${counted(group.length, 'commit')} ${clean(where)}:`
-    return section(title, group, ({ id, subject, author }) => `${id}  ${clean(subject, 80)} (${clean(author, 40)})`)
+    const title = `${verb} lose ${counted(group.length, 'commit')} ${cleaned(where)}:`
+    return section(title, group, ({ id, subject, author }) => `${id}  ${cleaned(subject, 80)} (${cleaned(author, 40)})`)
   })
 }
 
@@ -144,7 +146,7 @@ function fileSection(files: readonly UnsavedFile[], verb: string, { changedLines
     .sort((a, b) => a.rank - b.rank || b.weight - a.weight || (a.file.path < b.file.path ? -1 : 1))
     .map(({ file }) => file)
   const nameOf = ({ path, state }: UnsavedFile): string =>
-    clean(places?.show(path) ?? path) + (state === 'unlisted' ? '/' : '')
+    cleaned(places?.show(path) ?? path) + (state === 'unlisted' ? '/' : '')
   const width = Math.min(48, Math.max(0, ...sorted.slice(0, MOST_LISTED).map((file) => nameOf(file).length)))
   const listed = files.filter(({ state }) => state !== 'unlisted')
   const bytes = files.some(({ fromStash }) => fromStash)

@@ -116,6 +116,8 @@ const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Readin
     const { script, paths } = sedParts(options)
     // With `-n`, a script that only substitutes prints nothing back into the file.
     const empties = script === 'd' || (options.has('-n --quiet') && /^s(.).*\1.*\1g?$/.test(script))
-    return { effects: empties ? paths.flatMap((path) => write(path, NO_OUTPUT)) : [] }
+    if (empties) return { effects: paths.flatMap((path) => write(path, NO_OUTPUT)) }
+    // An edit loses nothing, but the file is no longer as it was.
+    return { effects: paths.flatMap((path) => write(path, UNKNOWN_OUTPUT, true)) }
   },
 }

@@ -1,5 +1,6 @@
 import type { Call } from '../../shell/world.ts'
 import { archiveRule } from './archive.ts'
+import { consentRule } from './consent.ts'
 import { copyRule, linkRule } from './copy.ts'
 import { CREATORS } from './create.ts'
 import { crontabRule } from './crontab.ts'
@@ -51,6 +52,7 @@ export const RULES: readonly Rule[] = [
   historyRule,
   worktreeRule,
   submoduleRule,
+  consentRule,
 ]
 
 const READERS = new Map<string, Reader>(

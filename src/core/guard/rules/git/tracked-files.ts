@@ -26,7 +26,7 @@ export const trackedFileRule: Rule = {
       const submodules = (await submodulesUnder(pathspecs, false, files))
         .filter(isKnown)
         .map((path): Effect => ({ kind: 'delete', path, isRecursive: true }))
-      return { effects: [{ kind: 'discard', pathspecs, reach: 'tracked' }, ...submodules] }
+      return { effects: [{ kind: 'discard', pathspecs, reach: 'tracked', removesFiles: true }, ...submodules] }
     }
     const effects: Effect[] = []
     for (const { from, to } of await pairsOf(options, files, true)) {

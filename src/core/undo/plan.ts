@@ -1,0 +1,173 @@
+// Works out what has to be saved for a command to be undone.
+
+import { groupBy } from '../batches.ts'
+import type { Repository } from '../guard/git/repository.ts'
+import type { Ruling } from '../guard/inquiry.ts'
+import type { Inspection } from '../guard/inspection.ts'
+import { cleanedPaths } from '../guard/losses/clean.ts'
+import type { Finding } from '../guard/losses/loss.ts'
+import { worktreeNamed } from '../guard/losses/remove-worktree.ts'
+import { isBuildFolderName, isToolFolderName } from '../guard/losses/replaceable.ts'
+import { cleaned } from '../guard/report/report.ts'
+import type { Step } from '../guard/timeline.ts'
+import { CannotTell } from '../limits.ts'
+import { PathIndex } from '../path-index.ts'
+import { baseName, isWithin } from '../paths.ts'
+import { MB } from '../policy/options.ts'
+import { isKnown } from '../shell/unknown.ts'
+import { formatBytes } from '../text/numbers.ts'
+import type { Workplace } from '../workplace.ts'
+import type { SavedEntry } from './format.ts'
+import { type GitPlan, planForRepository } from './git-plan.ts'
+import { bytesOf, fitting, isNameable, stateAt, treeAt } from './inventory.ts'
+import { someOf } from './wording.ts'
+
+export interface Plan {
+  readonly entries: readonly SavedEntry[]
+  readonly repositories: readonly GitPlan[]
+  readonly leftOut: readonly string[]
+  /** Why the command could not be undone in full. */
+  readonly gap: string | undefined
+}
+
+/** A build folder is saved with the rest only while that is quick. */
+const BUILD_FILES = 2_000
+const BUILD_BYTES = 20 * MB
+
+/** Why no snapshot could bring all of it back, if that is plain from the findings alone. */
+export function beyondSaving(findings: readonly Finding[]): string | undefined {
+  for (const { loss, step } of findings) {
+    if (loss.kind === 'doubt') return 'what it would lose is not known'
+    if (step?.site.machine !== undefined || step?.effect.kind === 'push') return 'the loss is on another machine'
+    if (loss.kind === 'other' && !loss.path) return `no snapshot can hold ${cleaned(loss.what)}`
+  }
+  return undefined
+}
+
+export async function planSnapshot({ findings, steps }: Ruling, workplace: Workplace): Promise<Plan> {
+  const { inspection, project, state } = workplace
+  const limit = (await workplace.settings()).snapshotLimitMb * MB
+  const essential = PathIndex.of(findings.flatMap(pathsOf))
+  const isEssential = ({ path }: SavedEntry): boolean => essential.above(path).length > 0
+
+  // What is beyond saving, such as a home folder, is not walked.
+  const hopeless = new Set(findings.filter(({ loss }) => loss.kind === 'other' && !loss.path).map(({ step }) => step))
+  const local = steps.filter(({ site }) => site.machine === undefined)
+  const targets = await targetsOf(
+    local.filter((step) => !hopeless.has(step)),
+    inspection,
+  )
+  const targeted = PathIndex.of(targets)
+  const repositories = await Promise.all(
+    [...groupBy(local, ({ repository }) => repository)].flatMap(([repository, itsSteps]) =>
+      repository ? planForRepository(repository, itsSteps, findings, targeted) : [],
+    ),
+  )
+  const lost = findings.flatMap((finding) => (hopeless.has(finding.step) ? [] : pathsOf(finding)))
+  const store = (await inspection.disk.realPath(state.root)) ?? state.root
+  const roots = [...targets, ...repositories.flatMap(({ markers }) => markers), ...lost]
+  if (roots.some((root) => isWithin(store, root) || isWithin(root, store))) {
+    return { entries: [], repositories: [], leftOut: [], gap: 'it reaches the folder that snapshots are kept in' }
+  }
+
+  const { found, skipped } = await walk(roots, essential, inspection)
+  for (const { index } of repositories) {
+    for (const [path, lines] of index) {
+      for (const entry of await stateAt(path, inspection.disk)) {
+        found.set(entry.path, entry.path === path ? { ...entry, index: lines } : (found.get(entry.path) ?? entry))
+      }
+    }
+  }
+
+  const entries = [...found.values()]
+  const { kept, leftOut } = fitting(entries, limit, (entry) => (isEssential(entry) ? 0 : 1))
+  const missed = leftOut.filter((entry) => isEssential(entry) || !isNameable(entry))
+  const unfit = missed.every(isNameable)
+    ? `its ${formatBytes(bytesOf(entries.filter(isEssential)))} are over the snapshot limit of ${formatBytes(limit)}`
+    : `the name of ${someOf(
+        missed.filter((entry) => !isNameable(entry)).map(({ path }) => path),
+        project,
+      )} is not UTF-8`
+  return {
+    entries: kept,
+    repositories,
+    leftOut: [...missed, ...leftOut.filter((entry) => !isEssential(entry))].map(({ path }) => path).concat(skipped),
+    gap: beyondSaving(findings) ?? (missed.length > 0 ? unfit : undefined),
+  }
+}
+
+/** The files and folders in which a loss lies. */
+export function pathsOf({ loss, step }: Finding): string[] {
+  if (loss.kind === 'file') return loss.fromStash ? [] : [loss.path]
+  if (loss.kind === 'other') return loss.path ? [loss.path] : []
+  // History that a git command drops is packed instead.
+  return loss.kind === 'doubt' || step?.repository ? [] : [loss.repository.commonDir]
+}
+
+/** Every tree that the steps remove or write over, replaceable or not, so that an undo leaves nothing to fetch. */
+async function targetsOf(steps: readonly Step[], inspection: Inspection): Promise<string[]> {
+  const targets = await Promise.all(
+    steps.map(({ effect, repository, onlyNamed, isGuess }) => {
+      if (effect.kind === 'delete' || effect.kind === 'overwrite') return onlyNamed || isGuess ? [] : [effect.path]
+      return repository ? removedByGit(effect, repository, inspection) : []
+    }),
+  )
+  const destroyed = PathIndex.of(targets.flat())
+  const movedThere = steps.flatMap(({ effect }) =>
+    effect.kind === 'move' && destroyed.overlaps(effect.to) ? effect.from : [],
+  )
+  return [...targets.flat(), ...movedThere].filter(isKnown)
+}
+
+async function removedByGit(effect: Step['effect'], repository: Repository, inspection: Inspection): Promise<string[]> {
+  if (effect.kind === 'clean') return cleanedPaths(effect, repository, effect.folder ?? repository.root)
+  if (effect.kind === 'stash' && (effect.takes === 'untracked' || effect.takes === 'ignored')) {
+    const flags = [effect.takes === 'ignored' ? '-ndx' : '-nd']
+    return cleanedPaths(
+      { flags, pathspecs: effect.pathspecs },
+      repository,
+      effect.pathspecs.length > 0 ? (effect.folder ?? repository.root) : repository.root,
+    )
+  }
+  if (effect.kind !== 'remove-worktree') return []
+  const named = await worktreeNamed(effect.name, repository, effect.folder ?? repository.root, inspection.disk)
+  const worktree = named && (await inspection.repositoryAt(named.path))
+  return worktree ? [worktree.root, worktree.gitDir] : []
+}
+
+async function walk(
+  roots: readonly string[],
+  essential: PathIndex<true>,
+  { disk, deadline }: Inspection,
+): Promise<{ found: Map<string, SavedEntry>; skipped: string[] }> {
+  const found = new Map<string, SavedEntry>()
+  const optional = new Set<string>()
+  const skips = (folder: string): boolean => {
+    const name = baseName(folder)
+    const isSpared = isToolFolderName(name) && !folder.includes('/.git/')
+    if (!isBuildFolderName(name) || (isSpared ? essential.under(folder).length > 0 : essential.overlaps(folder))) {
+      return false
+    }
+    optional.add(folder)
+    return true
+  }
+  for (const root of roots) {
+    if (!found.has(root)) for (const entry of await treeAt(root, disk, { skips })) found.set(entry.path, entry)
+  }
+
+  const skipped: string[] = []
+  let [files, bytes] = [BUILD_FILES, BUILD_BYTES]
+  for (const folder of optional) {
+    const tree = await treeAt(folder, disk, { most: files }).catch((error: unknown) => {
+      deadline.check('reading the disk')
+      if (!(error instanceof CannotTell)) throw error
+    })
+    if (!tree || bytesOf(tree) > bytes || !tree.every(isNameable)) skipped.push(`${folder}/`)
+    else {
+      for (const entry of tree) found.set(entry.path, entry)
+      files -= tree.length
+      bytes -= bytesOf(tree)
+    }
+  }
+  return { found, skipped }
+}
