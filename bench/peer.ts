@@ -17,6 +17,7 @@ export function refuses(
 ): boolean {
   const input = JSON.stringify({
     hook_event_name: 'PreToolUse',
+    session_id: 'bench',
     cwd: project,
     tool_name: 'Bash',
     tool_input: { command },

@@ -13,6 +13,8 @@ export interface Session extends Script {
   options?: Record<string, unknown>
   /** A classic hook, as a program and its arguments. */
   hook?: readonly string[]
+  /** The hook is called only before shell commands, as other guards are. */
+  isHookNarrow?: boolean
   env?: Record<string, string>
 }
 
@@ -29,7 +31,7 @@ export function claudeEnv(scratch: Scratch, model?: Model): Record<string, strin
 }
 
 /** Answers the first-run questions, and returns the arguments that start the session. */
-export function prepareSession({ scratch, plugins = [], options, hook }: Session): string[] {
+export function prepareSession({ scratch, plugins = [], options, hook, isHookNarrow }: Session): string[] {
   const answers = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY], rejected: [] },
@@ -40,13 +42,15 @@ export function prepareSession({ scratch, plugins = [], options, hook }: Session
   const hooks = [{ type: 'command', command, args }]
   const onTools = [{ matcher: 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*', hooks }]
   const settings = {
-    hooks: hook && {
-      PreToolUse: onTools,
-      PostToolUse: onTools,
-      PostToolUseFailure: onTools,
-      UserPromptSubmit: [{ hooks }],
-      Stop: [{ hooks }],
-    },
+    hooks: isHookNarrow
+      ? { PreToolUse: [{ matcher: 'Bash', hooks }] }
+      : hook && {
+          PreToolUse: onTools,
+          PostToolUse: onTools,
+          PostToolUseFailure: onTools,
+          UserPromptSubmit: [{ hooks }],
+          Stop: [{ hooks }],
+        },
     pluginConfigs: options && { 'blast-guard': { options } },
   }
   return [

@@ -8,6 +8,7 @@ import type { Settings } from './policy/options.ts'
 import { readSettings, type Values } from './policy/settings.ts'
 import { once } from './remember.ts'
 import type { State } from './state/state.ts'
+import { realPathOf } from './undo/real-path.ts'
 
 /** A project, as it is at one moment, with the state folder and the settings that apply to it. */
 export class Workplace {
@@ -37,7 +38,12 @@ export class Workplace {
     const root = (await new Survey(inspection, []).repositoryAround(start))?.root
     // A repository of dotfiles does not make all of a home folder one project.
     const project = root === undefined || root === home || root === rootOf(root) ? start : root
-    return new Workplace(state, inspection, project, pluginOptions)
+    const workplace = new Workplace(state, inspection, project, pluginOptions)
+    // What is saved there would go with the project, and could be committed with its secrets.
+    if (workplace.isProject && isWithin(await realPathOf(state.root, inspection.disk), project)) {
+      throw new StoreInProject(state.root)
+    }
+    return workplace
   }
 
   /** False for a home folder, a folder that holds one, a drive, and the system's own folders. */
@@ -72,6 +78,12 @@ interface Invocation {
   cwd: string
   env?: Record<string, string>
   stdin?: string
+}
+
+export class StoreInProject extends Error {
+  constructor(root: string) {
+    super(`snapshots would be kept in ${root}, which is inside the project; set JACKLINE_HOME to another folder`)
+  }
 }
 
 export class ProgramFailed extends Error {

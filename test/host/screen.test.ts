@@ -4,10 +4,13 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { bash } from '../../harness/model.ts'
 import { BLAST_GUARD } from '../../harness/scratch.ts'
 import { openScreen } from '../../harness/screen.ts'
+import { UNATTENDED } from '../support/agent.ts'
 import { isInstalled, project } from '../support/guard.ts'
 
 async function start(...commands) {
   const scratch = project()
+  // Even so, a person who is there is asked, and their answer stands.
+  scratch.write(UNATTENDED)
   const screen = await openScreen({
     scratch,
     plugins: [BLAST_GUARD],
@@ -32,12 +35,23 @@ describe.skipIf(!isInstalled('tmux', 'the tests of what Claude Code draws', ['-V
     expect(screen.results[1].text).toContain('did not approve')
   })
 
-  test('Run it runs the command', async () => {
+  test('Run it saves and runs the command, and /undo-shell brings the work back', async () => {
     const { scratch, screen } = await start('rm -rf src')
-    await screen.waitFor(/2\. Run it/)
+    expect(await screen.waitFor(/2\. Run it/)).toContain('This can be undone')
     await screen.press('2')
-    await screen.waitFor(/All finished/)
+    expect(await screen.waitFor(/All finished/)).toMatch(/saved src\/app\.ts before/)
     expect(scratch.read('src/app.ts')).toBeUndefined()
+
+    await screen.type('/undo-shell')
+    expect(await screen.waitFor(/2\. Restore/)).toMatch(/restore +src\/app\.ts/)
+    await screen.press('2')
+    await screen.waitFor(/To take this back/)
+    expect(scratch.read('src/app.ts')).toContain('uncommitted work')
+  })
+
+  test("the agent's own file goes with one line, and a program's damage is told when the turn ends", async () => {
+    const { screen } = await start('echo x > draft.txt', 'rm draft.txt', `node -e "fs.rmSync('notes.txt')"`)
+    expect(await screen.waitFor(/vanished/)).toMatch(/saved draft\.txt before[\s\S]*vanished[\s\S]*notes\.txt/)
   })
 
   test('a typed answer refuses, and reaches the agent', async () => {

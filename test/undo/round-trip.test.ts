@@ -9,8 +9,8 @@ import { quote } from '../../src/core/shell/quote.ts'
 import { collectGarbage, everythingIn, shell } from '../support/agent.ts'
 import { coreIn } from '../support/gate.ts'
 
-const SEED = Number(process.env.SEED ?? 20270104)
-const RUNS = Number(process.env.RUNS ?? 40)
+const SEED = Number(process.env.PROPERTY_SEED ?? 20270104)
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 60)
 
 const NAMES = [
   'a.txt',
@@ -68,8 +68,8 @@ const destruction = fc.oneof(
     'find . -name .git -prune -o -type f -exec rm {} +',
   ),
   file.map((name) => `rm -rf ${quote(`./${name}`)}`),
-  fc.tuple(file, file).map((pair) => `mv -T ${pair.map((name) => quote(`./${name}`)).join(' ')}`),
 )
+const move = fc.tuple(file, file).map((pair) => [`mv -T ${pair.map((name) => quote(`./${name}`)).join(' ')}`])
 
 function act(scratch, { kind, file = '', content, mode, target }) {
   const at = path.join(scratch.project, file)
@@ -91,9 +91,10 @@ test(`random projects come back byte for byte (seed ${SEED})`, { timeout: RUNS *
   const scenario = fc.record({
     committed: fc.array(write, { minLength: 2, maxLength: 12, size: 'max' }),
     actions: fc.array(action, { minLength: 6, maxLength: 25, size: 'max' }),
-    commands: fc.array(destruction, { minLength: 1, maxLength: 2 }),
+    edits: fc.array(fc.tuple(fc.nat(), content), { minLength: 1, maxLength: 3 }),
+    commands: fc.oneof({ arbitrary: fc.array(destruction, { minLength: 1, maxLength: 2 }), weight: 9 }, move),
   })
-  const property = fc.asyncProperty(scenario, async ({ committed, actions, commands }) => {
+  const property = fc.asyncProperty(scenario, async ({ committed, actions, edits, commands }) => {
     const scratch = makeScratch()
     try {
       scratch.git('init', '-b', 'main')
@@ -101,6 +102,7 @@ test(`random projects come back byte for byte (seed ${SEED})`, { timeout: RUNS *
       for (const one of committed) act(scratch, one)
       shell(scratch, 'git add -A; git commit -q --allow-empty -m base; git tag base; git branch side')
       for (const one of actions) act(scratch, one)
+      for (const [at, content] of edits) act(scratch, { ...committed[at % committed.length], content })
       const before = everythingIn(scratch)
       const core = coreIn(scratch)
       const command = commands.join('; ')
@@ -110,16 +112,12 @@ test(`random projects come back byte for byte (seed ${SEED})`, { timeout: RUNS *
       shell(scratch, command)
       collectGarbage(scratch)
       await core.undo()
-      const after = everythingIn(scratch)
-      // An undo removes nothing that a command made, and git records no mode but the executable bit of a clean file.
-      const isMade = /\bmv\b/.test(command)
-      expect(after.files)[isMade ? 'toMatchObject' : 'toEqual'](before.files)
-      if (!isMade) expect(after).toEqual(before)
+      expect(everythingIn(scratch), command).toEqual(before)
       restored++
     } finally {
       scratch.remove()
     }
   })
-  await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: !process.env.SHRINK })
+  await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true })
   expect(restored).toBeGreaterThan(RUNS / 2)
 })

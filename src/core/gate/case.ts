@@ -2,7 +2,7 @@ import { messageOf } from '../errors.ts'
 import type { Examination } from '../guard/judge.ts'
 import { rulesOf } from '../guard/judge.ts'
 import type { Finding } from '../guard/losses/loss.ts'
-import { cleaned } from '../guard/report/report.ts'
+import { cleaned, keyOf } from '../guard/report/report.ts'
 import { LIMITS } from '../limits.ts'
 import { isWithin } from '../paths.ts'
 import { once } from '../remember.ts'
@@ -13,7 +13,7 @@ import type { Snapshot } from '../undo/format.ts'
 import { beyondSaving, type Plan, pathsOf, planSnapshot } from '../undo/plan.ts'
 import { commandInWords, lossesInWords, pushBack } from '../undo/wording.ts'
 import { isCertain, isOwnWork } from '../work/ownership.ts'
-import { Workplace } from '../workplace.ts'
+import { StoreInProject, Workplace } from '../workplace.ts'
 import type { Admission, Arrival } from './gate.ts'
 
 /** One command that would lose something. No method rejects: what fails counts against running it. */
@@ -23,6 +23,7 @@ export class Case {
   private readonly findings: readonly Finding[]
   private planned: Promise<Plan> | undefined
   private project = ''
+  private isStoreRefused = false
 
   constructor(
     private readonly arrival: Arrival,
@@ -90,6 +91,7 @@ export class Case {
         await this.examination.explain(),
         await this.projectName(),
       ]
+      if (this.isStoreRefused) return undefined
       await offer(await this.arrival.state(), code, { project, command: this.commandShown(), report })
       return code
     } catch {
@@ -126,7 +128,7 @@ export class Case {
       what,
       conversation: this.arrival.conversation?.id,
     }
-    if (state) await writeLog(state, { project, ...entry, ...about })
+    if (state && !this.isStoreRefused) await writeLog(state, { project, ...entry, ...about })
   }
 
   private async save(limitMs: number, isWorthSaving: (plan: Plan) => boolean): Promise<Snapshot | undefined> {
@@ -163,12 +165,20 @@ export class Case {
   }
 
   private async projectName(): Promise<string> {
-    if (this.project === '') await this.within(LIMITS.deadlineMs, async () => {}).catch(() => {})
+    if (this.project === '') {
+      await this.within(LIMITS.deadlineMs, async () => {}).catch((error: unknown) => {
+        this.isStoreRefused = error instanceof StoreInProject
+      })
+    }
     return this.project
   }
 
   private async code(): Promise<string> {
-    return codeOf(this.arrival.command, (await this.arrival.locate())?.cwd ?? '')
+    return codeOf(
+      this.arrival.command,
+      (await this.arrival.locate())?.cwd ?? '',
+      this.findings.map(({ loss }) => keyOf(loss)),
+    )
   }
 
   private commandShown(): string {

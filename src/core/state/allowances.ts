@@ -13,9 +13,9 @@ export interface Refused {
   readonly report: string
 }
 
-/** Stands for this exact text in this folder. */
-export function codeOf(command: string, cwd: string): string {
-  return digest(`${cwd}\0${command}`).slice(0, 8)
+/** Stands for this exact text, in this folder, with these losses. */
+export function codeOf(command: string, cwd: string, losses: readonly string[]): string {
+  return digest([cwd, command, ...losses.toSorted()].join('\0')).slice(0, 8)
 }
 
 export function offer(state: State, code: string, refused: Omit<Refused, 'timeMs'>): Promise<void> {

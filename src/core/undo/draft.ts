@@ -1,5 +1,5 @@
 import { batches, groupBy, mapInParallel } from '../batches.ts'
-import { below, isWithin, rootOf } from '../paths.ts'
+import { below, rootOf } from '../paths.ts'
 import { MB } from '../policy/options.ts'
 import type { Workplace } from '../workplace.ts'
 import { expire } from './expiry.ts'
@@ -35,11 +35,8 @@ export class Draft {
 
   /** Either commits a whole snapshot, or rejects and leaves nothing. */
   static async write(workplace: Workplace, fill: (draft: Draft) => Promise<Contents>): Promise<Snapshot> {
-    const { state, host, inspection, project } = workplace
+    const { state, host } = workplace
     await state.prepare()
-    if (workplace.isProject && isWithin((await inspection.disk.realPath(state.root)) ?? state.root, project)) {
-      throw new Error(`snapshots are kept in ${state.root}, which is inside the project`)
-    }
     const draft = new Draft(workplace)
     const snapshot = await fill(draft)
       .then((contents) => draft.commit(contents))

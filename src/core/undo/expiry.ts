@@ -72,8 +72,9 @@ export async function expire(workplace: Workplace, newest: Snapshot): Promise<vo
 async function removeOlder(state: State, folder: Folder, thanMs: number): Promise<void> {
   for (const { name, kind, modifiedMs } of await state.list(folder)) {
     const path = state.path(folder, name)
-    // A listing in a mod gives no time for a folder.
-    if ((modifiedMs || ((await state.host.stat(path))?.modifiedMs ?? thanMs)) >= thanMs) continue
+    // Adding to a file does not change the time of its folder.
+    const inside = kind === 'folder' ? [await state.host.stat(path), ...(await state.list(folder, name))] : []
+    if (modifiedMs >= thanMs || inside.some((info) => (info?.modifiedMs ?? 0) >= thanMs)) continue
     await (kind === 'folder' ? state.host.removeTree(path) : state.host.remove(path))
   }
 }

@@ -57,7 +57,7 @@ export function writeReport(evidence: Evidence): string {
   ].join('\n')
 }
 
-function keyOf(loss: Loss): string {
+export function keyOf(loss: Loss): string {
   if (loss.kind === 'file') return loss.path
   return loss.kind === 'other' ? loss.what : loss.kind === 'doubt' ? loss.cause : loss.id
 }

@@ -17,6 +17,9 @@ export const consentRule: Rule = {
     const { operands } = new Options(args)
     const [name = '', action = ''] = program === 'node' ? operands : [program, ...operands]
     if (!JACKLINE.test(baseName(name)) || (isKnown(action) && action !== 'allow' && action !== 'trust')) return NOTHING
-    return { effects: [{ kind: 'destroy', what: "the user's say: only they may allow a command or trust a policy" }] }
+    return {
+      effects: [{ kind: 'destroy', what: "the user's say: only they may allow a command or trust a policy" }],
+      safer: 'jackline log',
+    }
   },
 }
