@@ -19,6 +19,8 @@ export interface SavedEntry {
   readonly modifiedMs: number
   /** The archive that holds it. A file without one was left out. */
   readonly archive?: string | undefined
+  /** A clean file that is restored only along with HEAD. Git could make it too, but not with its own mode and line ends. */
+  readonly followsHead?: true
   /** Its lines in git's index, as `mode id stage`, or `announced` after `git add -N`. Set only if git could change them. */
   readonly index?: readonly string[] | undefined
 }

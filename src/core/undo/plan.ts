@@ -18,6 +18,7 @@ import { isKnown } from '../shell/unknown.ts'
 import { formatBytes } from '../text/numbers.ts'
 import type { Workplace } from '../workplace.ts'
 import type { SavedEntry } from './format.ts'
+import { pathsMovedPast } from './git-paths.ts'
 import { type GitPlan, planForRepository } from './git-plan.ts'
 import { bytesOf, fitting, isNameable, stateAt, treeAt } from './inventory.ts'
 import { someOf } from './wording.ts'
@@ -30,9 +31,9 @@ export interface Plan {
   readonly gap: string | undefined
 }
 
-/** A build folder is saved with the rest only while that is quick. */
-const BUILD_FILES = 2_000
-const BUILD_BYTES = 20 * MB
+/** What a build or a checkout would make again is saved with the rest only while that is quick. */
+const SPARE_FILES = 2_000
+const SPARE_BYTES = 20 * MB
 
 /** Why no snapshot could bring all of it back, if that is plain from the findings alone. */
 export function beyondSaving(findings: readonly Finding[]): string | undefined {
@@ -76,6 +77,18 @@ export async function planSnapshot({ findings, steps }: Ruling, workplace: Workp
       for (const entry of await stateAt(path, inspection.disk)) {
         found.set(entry.path, entry.path === path ? { ...entry, index: lines } : (found.get(entry.path) ?? entry))
       }
+    }
+  }
+
+  for (const { repository } of repositories) {
+    const paths = await pathsMovedPast(
+      repository,
+      local.filter((step) => step.repository === repository),
+    )
+    const clean =
+      paths.length > SPARE_FILES ? [] : await Promise.all(paths.map((path) => stateAt(path, inspection.disk)))
+    for (const entry of fitting(clean.flat(), SPARE_BYTES, () => 0).kept) {
+      if (entry.kind === 'file' && !found.has(entry.path)) found.set(entry.path, { ...entry, followsHead: true })
     }
   }
 
@@ -156,7 +169,7 @@ async function walk(
   }
 
   const skipped: string[] = []
-  let [files, bytes] = [BUILD_FILES, BUILD_BYTES]
+  let [files, bytes] = [SPARE_FILES, SPARE_BYTES]
   for (const folder of optional) {
     const tree = await treeAt(folder, disk, { most: files }).catch((error: unknown) => {
       deadline.check('reading the disk')

@@ -41,9 +41,10 @@ export async function restore(
   workplace: Workplace,
 ): Promise<Restoration> {
   await verify(snapshot, workplace)
-  const entries = await chosenEntries(snapshot, choice, workplace)
+  const chosen = await chosenEntries(snapshot, choice, workplace)
+  const entries = chosen.filter(({ followsHead }) => !followsHead || choice.paths.length > 0)
   return workplace.state.withWorkFolder(async (staging) => {
-    const archives = [...entries.map(({ archive }) => archive), ...snapshot.repositories.map(({ pack }) => pack)]
+    const archives = [...chosen.map(({ archive }) => archive), ...snapshot.repositories.map(({ pack }) => pack)]
     await stage(archives, staging, workplace)
 
     const git: GitChanges[] = []
@@ -60,7 +61,9 @@ export async function restore(
     }
     const removals = git.flatMap(({ repository, removals }) => withFoldersAbove(removals, repository.root))
     const known = new Set(entries.map(({ path }) => path))
-    const placements = [...entries, ...removals.filter((path) => !known.has(path)).map(absent)]
+    const checkouts = new Set(git.flatMap(({ checkouts }) => checkouts))
+    const following = chosen.filter(({ path }) => checkouts.has(path))
+    const placements = [...entries, ...following, ...removals.filter((path) => !known.has(path)).map(absent)]
       .map((entry) => placed(entry, snapshot.project, choice.to))
       .filter(({ to }) => to !== choice.to)
     const files = await fileChanges(placements, staging, workplace)
@@ -75,7 +78,13 @@ export async function restore(
       choice.to === undefined ? hasChanges(restoration) : files.some(({ action }) => action === 'replace')
     const undo = isUndoable ? await savePresent(restoration, workplace) : undefined
     await applyFileChanges(files, staging, workplace)
-    for (const changes of git) await restoreGitState(changes, workplace)
+    const isRestored = new Set(following.map(({ path }) => path))
+    for (const changes of git) {
+      await restoreGitState(
+        { ...changes, checkouts: changes.checkouts.filter((path) => !isRestored.has(path)) },
+        workplace,
+      )
+    }
     return { ...restoration, undo }
   })
 }
