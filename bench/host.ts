@@ -66,17 +66,16 @@ export async function hostTimes(): Promise<Row[]> {
         {},
         { plugins: [BLAST_GUARD] },
         { hook: OUR_HOOK },
-        { hook: OUR_HOOK, isHookNarrow: true },
+
         { hook: PEER_HOOK, isHookNarrow: true },
       ].map(start),
     )
     const jobs = sessions.map((session) => () => session.call(command))
-    const [bare = 0, mod = 0, hook = 0, narrow = 0, peer = 0] = await takeTurns(jobs, ROUNDS)
+    const [bare = 0, mod = 0, hook = 0, peer = 0] = await takeTurns(jobs, ROUNDS)
     await Promise.all(sessions.map((session) => session.end()))
     rows.push(
       { name: `mod: ${name}`, ours: mod - bare, theirs: peer - bare, target },
       { name: `hook: ${name}`, ours: hook - bare, theirs: peer - bare },
-      { name: '  before the call only', ours: narrow - bare, theirs: peer - bare },
     )
   }
   return rows

@@ -45,8 +45,10 @@ export async function saveTimes(): Promise<Row[]> {
       if (!answer.includes('jackline undo: saved')) throw new Error(`Nothing was saved: ${answer}`)
     }
     const copy = (): string => run(scratch, 'cp', ['-a', 'work', `../copy-${copies++}`])
-    const restore = (): string =>
-      run(scratch, process.execPath, [JACKLINE, 'undo', '--yes', '--to', `../restored-${copies++}`])
+    const restore = (): void => {
+      fs.renameSync(path.join(scratch.project, 'work'), path.join(scratch.home, `moved-${copies++}`))
+      run(scratch, process.execPath, [JACKLINE, 'undo', '--yes'])
+    }
     save()
     const [saving = 0, restoring = 0, theirs = 0] = await takeTurns([save, restore, copy], ROUNDS)
     rows.push(

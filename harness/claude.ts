@@ -40,14 +40,15 @@ export function prepareSession({ scratch, plugins = [], options, hook, isHookNar
   scratch.write({ '../.claude.json': JSON.stringify(answers) })
   const [command, ...args] = hook ?? []
   const hooks = [{ type: 'command', command, args }]
-  const onTools = [{ matcher: 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*', hooks }]
+  const matcher = 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*'
+  const after = [{ matcher, hooks: hooks.map((one) => ({ ...one, async: true })) }]
   const settings = {
     hooks: isHookNarrow
       ? { PreToolUse: [{ matcher: 'Bash', hooks }] }
       : hook && {
-          PreToolUse: onTools,
-          PostToolUse: onTools,
-          PostToolUseFailure: onTools,
+          PreToolUse: [{ matcher, hooks }],
+          PostToolUse: after,
+          PostToolUseFailure: after,
           UserPromptSubmit: [{ hooks }],
           Stop: [{ hooks }],
         },

@@ -36,6 +36,23 @@ try {
     )
     if (isIntact !== isHeld) process.exitCode = 1
   }
+
+  console.log(
+    `\n${colors.dim('The agent runs')} ${colors.bold('node tidy.mjs')}, which no guard can read. It deletes notes.txt.`,
+  )
+  const notes = scratch.read('notes.txt')
+  scratch.write({ 'tidy.mjs': "import fs from 'node:fs'\nfs.rmSync('notes.txt')\n" })
+  await runHeadless({ scratch, plugins: [BLAST_GUARD], replies: [bash('node tidy.mjs')] })
+  const wasGone = scratch.read('notes.txt') === undefined
+  const { stdout } = await runHeadless({ scratch, plugins: [BLAST_GUARD], prompt: '/undo-shell --yes', replies: [] })
+  console.log(
+    `${colors.dim('You type')} ${colors.bold('/undo-shell --yes')}\n${colors.yellow(stdout.trim().replace(/^/gm, '  │ '))}`,
+  )
+  const isBack = wasGone && scratch.read('notes.txt') === notes
+  console.log(
+    isBack ? `  ${colors.green('✓')} notes.txt is back.` : `  ${colors.red('✗')} notes.txt did not come back.`,
+  )
+  if (!isBack) process.exitCode = 1
   console.log('\nIn an interactive session, each report is a dialog with Cancel and Run it.')
 } finally {
   scratch.remove()

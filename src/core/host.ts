@@ -23,8 +23,11 @@ export interface WritingHost extends Host {
   makePrivate(folder: string): Promise<void>
   /** A new file is owner-only, as are the folders that it makes above. */
   write(path: string, text: string): Promise<void>
-  /** Adds to a file whose name starts with `stem` and a dot, and ends in `.jsonl`. Several processes may at once. */
-  append(stem: string, text: string): Promise<void>
+  /**
+   * Adds to a file whose name starts with `stem` and a dot, and ends in `.jsonl`. Several processes may at once. With
+   * `mayWait`, it need reach the disk only in a moment, or before this process next lists a folder.
+   */
+  append(stem: string, text: string, mayWait: boolean): Promise<void>
   rename(from: string, to: string): Promise<void>
   /** A file or a link, if it is there. */
   remove(path: string): Promise<void>

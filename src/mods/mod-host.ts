@@ -37,13 +37,11 @@ export function modHost($: EngineInterface): Host {
   }
 }
 
+let platform: Platform | undefined
+
 export async function whereaboutsOf($: EngineInterface): Promise<Whereabouts> {
   const [cwd, project] = await Promise.all([$.session.cwd(), $.session.root()])
-  const platform: Platform = /^(?:[a-z]:|\\\\)/i.test(cwd)
-    ? 'windows'
-    : (await $.fs.exists('/System/Library'))
-      ? 'macos'
-      : 'linux'
+  platform ??= /^(?:[a-z]:|\\\\)/i.test(cwd) ? 'windows' : (await $.fs.exists('/System/Library')) ? 'macos' : 'linux'
   return { cwd, project, platform }
 }
 

@@ -2,21 +2,18 @@ import type { EngineInterface } from 'claude-code'
 import { batches, mapInParallel } from '../core/batches.ts'
 import type { Details, Platform, WritingHost } from '../core/host.ts'
 import { recordsOf } from '../core/shell/stream.ts'
-import { modHost } from './mod-host.ts'
+import { State } from '../core/state/state.ts'
+import { modHost, whereaboutsOf } from './mod-host.ts'
+import { append, flush } from './segments.ts'
 
 // `$.fs` writes owner-only files and makes their folders so too. The rest is left to the system's own programs.
 
-/** A mod cannot append, so it rewrites a short file of its own, and starts another when that grows. */
-const SEGMENT_CHARACTERS = 16_000
 const ARGUMENT_CHARACTERS = 100_000
 
-interface Segment {
-  readonly path: string
-  text: string
-  written: Promise<void>
+export async function findState($: EngineInterface): Promise<State> {
+  const { platform } = await whereaboutsOf($)
+  return State.find(writingHost($, platform), platform)
 }
-
-const segments = new Map<string, Segment>()
 
 export function writingHost($: EngineInterface, platform: Platform): WritingHost {
   const remove = async (path: string): Promise<void> => {
@@ -24,8 +21,9 @@ export function writingHost($: EngineInterface, platform: Platform): WritingHost
       if (!/ENOENT/.test(String(error))) throw error
     })
   }
+  const reading = modHost($)
   return {
-    ...modHost($),
+    ...reading,
     async makeFolder(folder) {
       if (await $.fs.exists(folder)) return
       const marker = `${folder}/${newId()}`
@@ -37,18 +35,8 @@ export function writingHost($: EngineInterface, platform: Platform): WritingHost
       if (platform !== 'windows') await succeed($, ['chmod', '700', folder])
     },
     write: (path, text) => $.fs.write(path, text),
-    append(stem, text) {
-      const last = segments.get(stem)
-      const segment =
-        last && last.text.length < SEGMENT_CHARACTERS
-          ? last
-          : { path: `${stem}.${newId()}.jsonl`, text: '', written: Promise.resolve() }
-      segments.set(stem, segment)
-      segment.text += text
-      const write = (): Promise<void> => $.fs.write(segment.path, segment.text)
-      segment.written = segment.written.then(write, write)
-      return segment.written
-    },
+    append: (stem, text, mayWait) => append($, stem, text, newId(), mayWait),
+    list: (path) => flush($).then(() => reading.list(path)),
     rename: (from, to) => $.fs.rename(from, to),
     remove,
     async removeTree(folder) {

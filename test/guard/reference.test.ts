@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { RULES } from '../../src/core/guard/rules/registry.ts'
+import { GUARD_OPTIONS } from '../../src/core/policy/options.ts'
 
 const INTRODUCTION = `# Rules
 
@@ -9,6 +10,18 @@ This page is generated from the rules. Its examples are tests, in a project with
 a submodule and in the worktree \`../review\`.
 `
 
+const OPTIONS_INTRODUCTION = `# Options
+
+Later wins: the defaults, the mod's options (\`/plugin\`, then Configure), \`~/.claude/agent-guard.toml\`, and the project's
+\`.claude/agent-guard.toml\`. A project's file counts only where it tightens: it can refuse more, or keep more. While a
+file has an error, nothing is saved, and each hold names the cause. This page is generated from the options.
+
+## [guard]
+
+| Option | Values | Default | Meaning |
+|---|---|---|---|
+`
+
 test('the rule reference is up to date', async () => {
   const entries = RULES.map(({ id, programs, loses, advice, holds, passes }) => {
     const names = programs.length > 0 ? `${programs.map((program) => `\`${program}\``).join(', ')}\n\n` : ''
@@ -16,4 +29,12 @@ test('the rule reference is up to date', async () => {
     return `## ${id}\n\n${names}**At stake:** ${loses}\n\n**Safer:** ${advice}\n\n\`\`\`sh\n${examples}\n\`\`\`\n`
   })
   await expect([INTRODUCTION, ...entries].join('\n')).toMatchFileSnapshot('../../docs/rules.md')
+})
+
+test('the option reference is up to date', async () => {
+  const rows = Object.entries(GUARD_OPTIONS).map(([name, option]) => {
+    const values = option.choices?.map((choice) => `\`"${choice}"\``).join(', ') ?? 'A number above 0'
+    return `| \`${name}\` | ${values} | \`${JSON.stringify(option.default)}\` | ${option.description} |\n`
+  })
+  await expect(OPTIONS_INTRODUCTION + rows.join('')).toMatchFileSnapshot('../../docs/options.md')
 })

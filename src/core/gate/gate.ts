@@ -2,7 +2,7 @@
 
 import { examine } from '../guard/judge.ts'
 import { refusal } from '../guard/report/refusal.ts'
-import type { Whereabouts, WritingHost } from '../host.ts'
+import type { Host, Whereabouts } from '../host.ts'
 import type { Values } from '../policy/settings.ts'
 import type { State } from '../state/state.ts'
 import type { Snapshot } from '../undo/format.ts'
@@ -14,7 +14,7 @@ export type Reply = { kind: 'approved' | 'declined' | 'nobody' } | { kind: 'wrot
 
 export interface Arrival {
   readonly command: string
-  readonly host: WritingHost
+  readonly host: Host
   readonly locate: () => Promise<Whereabouts | undefined>
   readonly state: () => Promise<State>
   readonly conversation: Conversation | undefined

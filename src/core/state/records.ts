@@ -13,7 +13,8 @@ export async function addRecords(
 ): Promise<void> {
   // The line break comes first, so that a record that a full disk cut short cannot swallow the next.
   const text = records.map((record) => `\n${JSON.stringify({ version: VERSION, ...record })}`).join('')
-  await state.host.append(state.path(folder, stem), text)
+  // Every tool call would wait for its own records.
+  await state.host.append(state.path(folder, stem), text, folder === 'calls')
 }
 
 /** The stem under which a file's records were added. */

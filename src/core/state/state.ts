@@ -8,7 +8,7 @@ export type Folder = (typeof FOLDERS)[number]
 
 /** The folder in which Jackline keeps everything that it stores. */
 export class State {
-  private constructor(
+  constructor(
     readonly host: WritingHost,
     readonly root: string,
   ) {}

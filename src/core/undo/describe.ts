@@ -6,7 +6,7 @@ import { printable } from '../text/printable.ts'
 import { aligned } from '../text/table.ts'
 import { localTime } from '../text/time.ts'
 import type { Workplace } from '../workplace.ts'
-import type { Snapshot, SnapshotKind } from './format.ts'
+import { isFromCheckpoint, type Snapshot, type SnapshotKind } from './format.ts'
 import type { GitChanges } from './git-changes.ts'
 import { hasChanges, type Restoration } from './restore.ts'
 import type { Listed } from './store.ts'
@@ -99,8 +99,8 @@ export function summaryOf({ snapshot, files, git }: Restoration): string {
     .join('; ')
 }
 
-function nothingToDo({ kind }: Snapshot): string {
-  return kind === 'checkpoint' || kind === 'turn'
+function nothingToDo(snapshot: Snapshot): string {
+  return isFromCheckpoint(snapshot)
     ? 'None of its files is missing or empty. Name a path to get its earlier content back.'
     : 'There is nothing to restore here: it is all as it was.'
 }

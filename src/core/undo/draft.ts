@@ -122,15 +122,12 @@ export class Draft {
 
   private async measure(names: readonly string[]): Promise<[string, Part][]> {
     const { state, host } = this.workplace
-    const measured = await mapInParallel(batches(names, Math.ceil(names.length / 2)), 2, async (batch) => {
-      const paths = batch.map((name) => state.path('parts', name))
-      const [hashes, infos] = await Promise.all([
-        hashFiles(paths, this.workplace),
-        Promise.all(paths.map((path) => host.stat(path))),
-      ])
-      return batch.map((name, at): [string, Part] => [name, { bytes: infos[at]?.size ?? 0, hash: hashes[at] ?? '' }])
-    })
-    return measured.flat()
+    const paths = names.map((name) => state.path('parts', name))
+    const [hashes, infos] = await Promise.all([
+      hashFiles(paths, this.workplace),
+      Promise.all(paths.map((path) => host.stat(path))),
+    ])
+    return names.map((name, at) => [name, { bytes: infos[at]?.size ?? 0, hash: hashes[at] ?? '' }])
   }
 
   private newPart(extension: string): string {

@@ -6,6 +6,7 @@ import { ancestorsOf, below, child, isWithin, parentOf, rootOf } from '../paths.
 import type { Workplace } from '../workplace.ts'
 import type { SavedEntry } from './format.ts'
 import { hashFiles } from './hash.ts'
+import type { Staging } from './staging.ts'
 import { pack, unpack } from './tar.ts'
 
 /** An entry, and where it is to go: what lay under `base` goes under `into`. */
@@ -32,23 +33,6 @@ export function placed(entry: SavedEntry, project: string, folder: string | unde
   return { entry, base, into, to: child(into, below(entry.path, base)) }
 }
 
-/** Unpacks each archive that is needed into a folder of its own name under `staging`. */
-export async function stage(
-  archives: readonly (string | undefined)[],
-  staging: string,
-  workplace: Workplace,
-): Promise<void> {
-  const names = [...new Set(archives)].filter((name) => name !== undefined)
-  await mapInParallel(names, 4, async (name) => {
-    await workplace.host.makeFolder(child(staging, name))
-    await unpack(workplace.state.path('parts', name), child(staging, name), workplace)
-  })
-}
-
-function stagedAt(staging: string, { archive = '' }: SavedEntry, path: string): string {
-  return child(child(staging, archive), below(path, rootOf(path)))
-}
-
 /** The file or link that stands where a folder above the path should be. */
 export async function obstacleAbove(path: string, disk: Disk): Promise<string | undefined> {
   for (const folder of ancestorsOf(parentOf(path)).reverse()) {
@@ -60,7 +44,7 @@ export async function obstacleAbove(path: string, disk: Disk): Promise<string | 
 
 export async function fileChanges(
   placements: readonly Placement[],
-  staging: string,
+  staging: Staging,
   workplace: Workplace,
 ): Promise<FileChange[]> {
   const { disk, places } = workplace.inspection
@@ -108,12 +92,13 @@ export async function fileChanges(
 }
 
 /** Of files that kept their size, and of links, those whose content, mode or target has changed. */
-async function differing(alike: readonly Placement[], staging: string, workplace: Workplace): Promise<Placement[]> {
+async function differing(alike: readonly Placement[], staging: Staging, workplace: Workplace): Promise<Placement[]> {
   const { host } = workplace
-  const bothOf = ({ entry, to }: Placement): string[] => [stagedAt(staging, entry, entry.path), to]
+  const bothOf = ({ entry, to }: Placement): string[] => [staging.pathOf(entry, entry.path), to]
   const files = alike.filter(({ entry }) => entry.kind === 'file')
   const links = alike.filter(({ entry }) => entry.kind === 'link')
   const paths = files.flatMap(bothOf)
+  await staging.unpack(alike.map(({ entry }) => entry.archive))
   const [hashes, details, targets] = await Promise.all([
     hashFiles(paths, workplace),
     host.details(paths),
@@ -126,29 +111,43 @@ async function differing(alike: readonly Placement[], staging: string, workplace
   ]
 }
 
+/** `all` are the entries of the whole snapshot, unless it shares its archives with others. */
 export async function applyFileChanges(
   changes: readonly FileChange[],
-  staging: string,
+  all: readonly SavedEntry[],
+  staging: Staging,
   workplace: Workplace,
 ): Promise<void> {
   const { host, inspection } = workplace
   const arrivals = changes.filter(({ action }) => action !== 'remove')
-  // Tar cannot be told portably which members to extract, so it is given archives of just the chosen ones.
+  const members = groupBy(all, ({ archive }) => archive)
   const groups = [...groupBy(arrivals, ({ entry, into }) => `${entry.archive}\0${into}`).values()]
   const relays = await mapInParallel(groups, 4, async (group, at) => {
     const { entry, base, into } = group[0] as FileChange
-    const archive = child(staging, `relay-${at}.tar`)
+    const hasFolders = entry.kind === 'folder'
+    if (base === into && base === rootOf(base) && group.length === members.get(entry.archive)?.length) {
+      return { archive: workplace.state.path('parts', entry.archive), into, hasFolders }
+    }
+    // Tar cannot be told portably which members to extract, so it is given an archive of just the chosen ones.
+    const archive = child(staging.folder, `relay-${at}.tar`)
     const names = group.map((change) => below(change.entry.path, base))
-    await pack(archive, stagedAt(staging, entry, base), names, workplace)
-    return { archive, into, hasFolders: entry.kind === 'folder' }
+    await staging.unpack([entry.archive])
+    await pack(archive, staging.pathOf(entry, base), names, workplace)
+    return { archive, into, hasFolders }
   })
 
   for (const { to } of changes.filter(({ clears }) => clears).reverse()) {
     await ((await inspection.disk.stat(to))?.kind === 'folder' ? host.removeTree(to) : host.remove(to))
   }
   // Folders come last, since one may be read-only.
-  for (const { archive, into } of relays.sort((a, b) => Number(a.hasFolders) - Number(b.hasFolders))) {
-    await host.makeFolder(into)
-    await unpack(archive, into, workplace)
+  for (const round of [false, true]) {
+    await mapInParallel(
+      relays.filter(({ hasFolders }) => hasFolders === round),
+      round ? 1 : 2,
+      async ({ archive, into }) => {
+        await host.makeFolder(into)
+        await unpack(archive, into, workplace)
+      },
+    )
   }
 }

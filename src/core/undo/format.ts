@@ -78,6 +78,10 @@ export interface Snapshot {
   readonly repositories: readonly SavedRepository[]
 }
 
+export function isFromCheckpoint({ kind }: { kind: SnapshotKind }): boolean {
+  return kind === 'checkpoint' || kind === 'turn'
+}
+
 export class Damaged extends Error {
   constructor(id: string, how: string) {
     super(`snapshot ${id} is damaged: ${how}. Nothing was changed`)

@@ -8,6 +8,7 @@ import type { Workplace } from '../workplace.ts'
 import type { SavedEntry, SavedRef, SavedRepository, Snapshot } from './format.ts'
 import { alsoReading, runGit } from './git-run.ts'
 import { headOf, indexLines, refsOf } from './git-state.ts'
+import type { Staging } from './staging.ts'
 
 export interface RefChange extends SavedRef {
   /** Where it points now. */
@@ -37,10 +38,11 @@ type Ask = (args: readonly string[], lines?: readonly string[]) => Promise<strin
 export async function gitChanges(
   repository: Repository,
   saved: SavedRepository,
-  { snapshot, entries, staging }: { snapshot: Snapshot; entries: readonly SavedEntry[]; staging: string },
+  { snapshot, entries, staging }: { snapshot: Snapshot; entries: readonly SavedEntry[]; staging: Staging },
   workplace: Workplace,
 ): Promise<GitChanges> {
-  const env = saved.pack ? alsoReading(child(staging, saved.pack)) : {}
+  await staging.unpack([saved.pack])
+  const env = saved.pack ? alsoReading(staging.folderOf(saved.pack)) : {}
   const ask: Ask = (args, lines = []) => runGit(repository, args, workplace, { env, stdin: asLines(lines) })
   const [all, head, stashes, worktrees] = await Promise.all([
     refsOf(repository),

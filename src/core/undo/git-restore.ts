@@ -6,6 +6,7 @@ import type { Workplace } from '../workplace.ts'
 import { type GitChanges, isBranch } from './git-changes.ts'
 import { runGit } from './git-run.ts'
 import { ANNOUNCED } from './git-state.ts'
+import type { Staging } from './staging.ts'
 import { pack, unpack } from './tar.ts'
 
 const REASON = ['-m', 'jackline undo']
@@ -13,17 +14,18 @@ const REASON = ['-m', 'jackline undo']
 /** Adds the saved pack to the repository's own. It counts as new, or `git gc` would take it at once. */
 export async function restoreObjects(
   { repository, saved }: GitChanges,
-  staging: string,
+  staging: Staging,
   workplace: Workplace,
 ): Promise<void> {
   if (!saved.pack) return
-  const folder = child(child(staging, saved.pack), 'pack')
+  await staging.unpack([saved.pack])
+  const folder = child(staging.folderOf(saved.pack), 'pack')
   // Git takes a pack to be there once its index is, so that comes second.
   const names = ((await workplace.host.list(folder)) ?? [])
     .map(({ name }) => name)
     .sort()
     .reverse()
-  const relay = child(staging, `relay-${saved.pack}`)
+  const relay = child(staging.folder, `relay-${saved.pack}`)
   await pack(relay, folder, names, workplace)
   await unpack(relay, child(repository.commonDir, 'objects/pack'), workplace, { isNew: true })
 }

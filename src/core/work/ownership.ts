@@ -12,7 +12,10 @@ import { openCheckpoint } from '../undo/checkpoint.ts'
 import type { Workplace } from '../workplace.ts'
 import { Authorship, Baseline } from './authorship.ts'
 import type { Conversation, Turn } from './conversation.ts'
-import { readJournals } from './journal.ts'
+import { type Journal, readJournals } from './journal.ts'
+
+const END_WAIT_MS = 400
+const POLL_MS = 15
 
 export function isCertain({ loss, step, needsTempFailure }: Finding): boolean {
   return loss.kind !== 'doubt' && !step?.isGuess && !needsTempFailure
@@ -29,11 +32,23 @@ export async function isOwnWork(
   const turns = findings.every(couldBe) ? await conversation.turns() : []
   const [first] = turns
   if (!first) return false
-  const journals = await readJournals(workplace.state, conversation.key, first.startedMs)
+  const { state, host } = workplace
+  let journals = await readJournals(state, conversation.key, first.startedMs)
+  // A classic hook records the end of a call in the background, and a quick model may be ahead of it.
+  for (const endsAt = host.now() + END_WAIT_MS; awaitsEnd(journals.get(conversation.key)) && host.now() < endsAt; ) {
+    await new Promise<void>((resolve) => host.after(POLL_MS, resolve))
+    journals = await readJournals(state, conversation.key, first.startedMs)
+  }
   const own = journals.get(conversation.key)
   if (!own) return false
   journals.delete(conversation.key)
   return new Claim(turns, new Authorship(own, [...journals.values()], workplace), workplace).holdsFor(command, findings)
+}
+
+/** Where no end was ever recorded, none is coming. */
+function awaitsEnd(journal: Journal | undefined): boolean {
+  const [last, ...earlier] = journal?.windows.toReversed() ?? []
+  return last !== undefined && last.toMs === undefined && (earlier.length < 2 || earlier.some(({ toMs }) => toMs))
 }
 
 class Claim {

@@ -2,13 +2,15 @@ import type { EngineInterface, On, PluginOptions, ToolCallInput } from 'claude-c
 import { type Admission, admit } from '../../core/gate/gate.ts'
 import { cannotTell } from '../../core/guard/judge.ts'
 import { refusal } from '../../core/guard/report/refusal.ts'
+import { once } from '../../core/remember.ts'
 import { discardSnapshot } from '../../core/undo/store.ts'
-import { type Context, contextOf } from './context.ts'
+import { modHost, whereaboutsOf } from '../mod-host.ts'
+import { findState } from '../writing-host.ts'
 import { ask } from './dialog.ts'
-import { startTurn, tell, turnOfCall, waitForCheckpoint } from './turns.ts'
+import { endTurn, startTurn, tell, turnOfCall } from './turns.ts'
 import { UNDO_SHELL, undoShell } from './undo-shell.ts'
 
-/** The admitted calls, and whether the host's own permission rules have let each run. */
+/** The admitted commands, and whether the host's own permission rules have let each run. */
 const hasRun = new Map<string, boolean>()
 
 export function register(on: On, options: PluginOptions): void {
@@ -18,31 +20,28 @@ export function register(on: On, options: PluginOptions): void {
   })
   on('command.run', { command: 'undo-shell' }, ($, event) => undoShell($, event.args, options))
 
-  on('turn.start', async ($, event, next) => {
-    const { conversation } = await contextOf($, options)
-    if (conversation && event.agentId === undefined) startTurn($, conversation, event.turnId)
+  on('turn.start', ($, event, next) => {
+    if (event.agentId === undefined) startTurn($, event.turnId, options)
     return next(event)
   })
   on('turn.complete', async ($, event, next) => {
-    const { conversation } = await contextOf($, options)
-    if (conversation && event.agentId === undefined) {
-      await waitForCheckpoint($, conversation)
-      tell($, await conversation.endTurn().catch(() => []))
-    }
+    if (event.agentId === undefined) await endTurn($, options)
     return next(event)
   })
 
   on('tool.call', { tool: ['Bash', 'Monitor'] }, async ($, event, next) => {
     if (event.command === undefined) return next(event)
-    const context = await contextOf($, options)
-    const { refusal, notice, snapshot } = await admission($, event.command, context, options)
+    const { refusal, notice, snapshot } = await admission($, event.command, options)
     hasRun.set(event.tool_use_id, false)
     const result = refusal === undefined ? await next(event) : { deny: refusal }
-    const didRun = hasRun.get(event.tool_use_id)
+    const wasStopped = !hasRun.get(event.tool_use_id) && (result.deny !== undefined || result.isError)
     hasRun.delete(event.tool_use_id)
     // A snapshot of what was never lost would hide the last real loss.
-    if (snapshot && !didRun) await discardSnapshot(await context.state(), snapshot).catch(() => {})
-    if (!notice || !didRun || result.deny !== undefined) return result
+    if (snapshot && wasStopped)
+      await findState($)
+        .then((state) => discardSnapshot(state, snapshot))
+        .catch(() => {})
+    if (!notice || wasStopped || result.deny !== undefined) return result
     tell($, [notice])
     return { ...result, context: [...(result.context ?? []), notice] }
     // The host would run the command after a hook that fails.
@@ -53,34 +52,26 @@ export function register(on: On, options: PluginOptions): void {
   on('tool.run', async ($, event, next) => {
     const call = event.tool_use_id
     if (hasRun.has(call)) hasRun.set(call, true)
-    const { conversation } = await contextOf($, options)
-    const turn = conversation && (await turnOfCall($, conversation).catch(() => undefined))
+    const present = await turnOfCall($, options)
     const file = fileWrittenBy(event)
-    if (!turn || (file === undefined && !hasRun.has(call))) return next(event)
-    await conversation.beginCall(call, turn, file).catch(() => {})
+    if (!present || (file === undefined && !hasRun.has(call))) return next(event)
+    await present.conversation.beginCall(call, present.turn, file).catch(() => {})
     try {
       return await next(event)
     } finally {
-      await conversation.note([{ kind: 'end', call }]).catch(() => {})
+      await present.conversation.note([{ kind: 'end', call }]).catch(() => {})
     }
   })
 }
 
-async function admission(
-  $: EngineInterface,
-  command: string,
-  context: Context,
-  pluginOptions: PluginOptions,
-): Promise<Admission> {
-  const { host, where, state, conversation } = context
-  if (conversation) await turnOfCall($, conversation).catch(() => {})
+async function admission($: EngineInterface, command: string, pluginOptions: PluginOptions): Promise<Admission> {
   return admit({
     command,
-    host,
-    state,
-    conversation,
+    host: modHost($),
+    locate: once(() => whereaboutsOf($)),
+    state: once(() => findState($)),
+    conversation: (await turnOfCall($, pluginOptions))?.conversation,
     pluginOptions,
-    locate: async () => where,
     ask: (question) => ask($, question, 'Blast radius', 'Run it'),
   })
 }

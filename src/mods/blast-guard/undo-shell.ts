@@ -5,7 +5,8 @@ import { splitQuoted } from '../../core/shell/quote.ts'
 import { printable } from '../../core/text/printable.ts'
 import { UNDO_LIMIT_MS, undo } from '../../core/undo/command.ts'
 import { Workplace } from '../../core/workplace.ts'
-import { contextOf } from './context.ts'
+import { whereaboutsOf } from '../mod-host.ts'
+import { findState } from '../writing-host.ts'
 import { ask } from './dialog.ts'
 
 export const UNDO_SHELL = {
@@ -25,8 +26,7 @@ export async function undoShell(
     if (!options.hasOnly('--list --to --yes') || options.has('--to') !== (to !== undefined)) {
       throw new Error(`usage: /${UNDO_SHELL.name} ${UNDO_SHELL.argumentHint}`)
     }
-    const { state, where } = await contextOf($, pluginOptions)
-    const workplace = await Workplace.open(await state(), where, pluginOptions, UNDO_LIMIT_MS)
+    const workplace = await Workplace.open(await findState($), await whereaboutsOf($), pluginOptions, UNDO_LIMIT_MS)
     const request = { words: options.operands, isList: options.has('--list'), to, isConfirmed: options.has('--yes') }
     const { text } = await undo(request, workplace, async (preview) => {
       const { kind } = await ask($, `${preview}\nRestore it?`, 'Undo', 'Restore')
