@@ -20,7 +20,7 @@ export interface Host {
 export interface WritingHost extends Host {
   /** Owner-only, as are the folders that it makes above. One that is there is left as it is. */
   makeFolder(path: string): Promise<void>
-  makePrivate(folder: string): Promise<void>
+  setMode(folder: string, mode: number): Promise<void>
   /** A new file is owner-only, as are the folders that it makes above. */
   write(path: string, text: string): Promise<void>
   /**

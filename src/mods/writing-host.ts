@@ -30,9 +30,9 @@ export function writingHost($: EngineInterface, platform: Platform): WritingHost
       await $.fs.write(marker, '')
       await remove(marker)
     },
-    async makePrivate(folder) {
+    async setMode(folder, mode) {
       // On Windows the user's own folders are private already.
-      if (platform !== 'windows') await succeed($, ['chmod', '700', folder])
+      if (platform !== 'windows') await succeed($, ['chmod', mode.toString(8), folder])
     },
     write: (path, text) => $.fs.write(path, text),
     append: (stem, text, mayWait) => append($, stem, text, newId(), mayWait),

@@ -9,7 +9,7 @@ export function writingHost(env: NodeJS.ProcessEnv = process.env): WritingHost {
   return {
     ...nodeHost(env),
     makeFolder: async (folder) => makeFolder(folder),
-    makePrivate: async (folder) => fs.chmodSync(folder, 0o700),
+    setMode: async (folder, mode) => fs.chmodSync(folder, mode),
     async write(file, text) {
       makeFolder(path.dirname(file))
       fs.writeFileSync(file, text, PRIVATE_FILE)

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { makeScratch } from '../../harness/scratch.ts'
-import { agentIn, idIn, shell, stateOf, treeOf, undo } from '../support/agent.ts'
+import { agentIn, idIn, shell, stateOf, treeOf, UNATTENDED, undo } from '../support/agent.ts'
 import { jackline, project } from '../support/guard.ts'
 
 const program = (code) => `node -e "${code}"`
@@ -71,6 +71,7 @@ test('a file that was filled again after it vanished is not reverted', () => {
 test.each([
   'mv notes.txt docs/',
   'tar -czf notes.tgz notes.txt && rm notes.txt',
+  'gzip -k notes.txt && rm notes.txt',
   'git stash -u',
   'git switch -c other && git add -A && git commit -m all && git switch main',
   'rm -rf dist node_modules docs',
@@ -184,4 +185,31 @@ test('the log has it', () => {
   expect(JSON.parse(jackline(scratch, ['log', '--json']).stdout)).toMatchObject([
     { event: 'vanish', what: 'notes.txt', snapshot },
   ])
+})
+
+test.each([
+  ['a folder has taken its place', [program("fs.rmSync('notes.txt'); fs.mkdirSync('notes.txt')")]],
+  ['its copy was changed', ['cp notes.txt copy', program("fs.rmSync('notes.txt'); fs.writeFileSync('copy', 'x')")]],
+  ['it was emptied before a command saved it', [program("fs.writeFileSync('notes.txt', '')"), 'rm notes.txt .env']],
+])('a file has vanished although %s', (_, commands) => {
+  const { scratch, agent } = started()
+  scratch.write(UNATTENDED)
+  for (const command of commands) agent.run(command)
+  undo(scratch, idIn(agent.stop()), '--yes')
+  expect(scratch.read('notes.txt')).toBe('only copy of my notes\n')
+})
+
+test('a file comes back no more open than it was last', () => {
+  const scratch = project()
+  scratch.write({ 'keys/inner/signing': 'x' })
+  shell(scratch, 'touch -d 2020-01-01 .env keys/inner/signing')
+  const { agent } = started(scratch)
+  agent.stop()
+  shell(scratch, 'chmod 600 .env; chmod 700 keys')
+  const before = treeOf(scratch.project)
+  agent.prompt()
+  agent.run(program("fs.rmSync('.env'); fs.rmSync('keys', { recursive: true })"))
+  agent.stop()
+  undo(scratch, '--yes')
+  expect(treeOf(scratch.project)).toEqual(before)
 })

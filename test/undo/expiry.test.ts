@@ -48,7 +48,7 @@ test('checkpoints never push out a loss', async () => {
   expect(scratch.read('lost.bin')).toHaveLength(300_000)
 })
 
-test('in a full store, a new loss pushes out checkpoints first and then the oldest losses', async () => {
+test('in a full store, a new loss pushes out the oldest losses, but not the checkpoint in use', async () => {
   const scratch = project()
   const core = coreIn(scratch, { options: { storeLimitMb: 0.8 } })
   fill(scratch, 'a')
@@ -56,8 +56,16 @@ test('in a full store, a new loss pushes out checkpoints first and then the olde
   await core.startTurn()
   fill(scratch, 'b')
   await core.admit('rm b')
-  expect(kinds(scratch)).toEqual(['rm b', 'rm a'])
+  expect(kinds(scratch)).toEqual(['rm b', 'checkpoint', 'rm a'])
   fill(scratch, 'c')
   await core.admit('rm c')
-  expect(kinds(scratch)).toEqual(['rm c', 'rm b'])
+  expect(kinds(scratch)).toEqual(['rm c', 'rm b', 'checkpoint'])
+})
+
+test('a snapshot past its time is not removed while it is restored', async () => {
+  const scratch = project()
+  await after(scratch, -20).admit('rm notes.txt')
+  scratch.write({ 'notes.txt': 'newer' })
+  undo(scratch, '--yes')
+  expect(scratch.read('notes.txt')).toBe('only copy of my notes\n')
 })

@@ -39,6 +39,10 @@ describe("the agent's own work is saved and goes without a question", () => {
       [user('touch -d 2020-01-01 docs/*; tar -cf ../d.tar docs'), 'mkdir x && tar -xf ../d.tar -C x', 'rm -r x'],
     ],
     ["its copy of the user's file, which is still there", ['cp notes.txt copy.txt', 'rm copy.txt']],
+    [
+      'the same, with its old time',
+      [user('touch -d 2020-01-01 notes.txt'), NEXT_TURN, 'cp -a notes.txt copy.txt', 'rm copy.txt'],
+    ],
     ['its file under a new name', ['echo x > a.txt', 'mv a.txt b.txt', 'rm b.txt']],
     ['its file outside the project', ['echo x > ../out.txt', 'rm ../out.txt']],
     ['its stash', [write('Makefile'), 'git stash push Makefile', 'git stash drop'], CLEAN],
@@ -122,6 +126,22 @@ describe('anything else is held', () => {
     ["the user's changes, stashed by the agent", ['git stash -u', 'git stash drop']],
     ['the same, made during the turn', [user('echo x >> Makefile'), 'git stash', 'git stash drop'], CLEAN],
     ["the user's stash", ['git stash drop']],
+    ['the same, made a branch', ['git stash branch kept', 'git checkout .'], CLEAN],
+    ["the only patch of the user's changes", ['git diff > a.patch && git checkout .', 'rm a.patch']],
+    ["the only archive of the user's file", ['tar -czf a.tgz notes.txt && rm notes.txt', 'rm a.tgz']],
+    ["the only archive of the user's folder", ['tar -czf a.tgz src && rm -r src', 'rm a.tgz']],
+    [
+      "the user's file from outside, compressed",
+      ['mv ../Documents/thesis.txt . && gzip thesis.txt', 'rm thesis.txt.gz'],
+    ],
+    ...[
+      "sed -i 's/all/any/' Make*",
+      "perl -pi -e 's/all/any/' Makefile",
+      "find . -name Makefile -exec sed -i 's/all/any/' {} +",
+    ].map((edit) => [
+      `a clean file that the user edited before ${edit}`,
+      [user('echo x >> Makefile'), edit, 'git checkout Makefile'],
+    ]),
     ['the same, popped', ['git stash pop', 'git checkout .'], CLEAN],
     ["the user's changes, committed by the agent", ['git commit -am all', 'git reset --hard HEAD~1']],
     [

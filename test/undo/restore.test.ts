@@ -28,6 +28,8 @@ function destroy(scratch, command) {
 }
 
 const CONFLICT = 'git commit -qam mine; git merge feature; echo resolved by hand > src/app.ts'
+const OTHER_BRANCH =
+  'git stash -qu; git switch -qc other; mkdir folder; echo x | tee file > folder/a; git add -A; git commit -qm x; git switch -q main'
 
 test.each([
   ['rm -rf src'],
@@ -76,6 +78,19 @@ test.each([
   ['git branch -f feature main'],
   ['git tag -d v1', 'git tag -a v1 -m release feature; git branch -D feature'],
   ['git merge --abort', CONFLICT],
+  ['git rebase --abort', CONFLICT.replace('merge', 'rebase')],
+  ['git rebase --skip', CONFLICT.replace('merge', 'rebase')],
+  ['git switch feature && git reset --hard main', 'git stash -qu'],
+  ['git switch - && git reset --hard main', 'git stash -qu; git switch -q feature; git switch -q main'],
+  ['git commit -qam mine && git reset --hard HEAD~2'],
+  ...['git reset --hard', 'git checkout -- Makefile docs'].flatMap((command) => [
+    [command, 'git stash -qu; rm Makefile; mkdir -p Makefile/in; chmod 700 Makefile/in; echo mine > Makefile/in/a'],
+    [command, 'git stash -qu; rm -r docs; echo mine > docs'],
+  ]),
+  ['rm -r Makefile', 'rm Makefile; mkdir Makefile; echo mine > Makefile/a'],
+  ['git reset --hard other', `${OTHER_BRANCH}; mkdir file; echo mine > file/a`],
+  ['git checkout -f other', `${OTHER_BRANCH}; echo mine > folder`],
+  ['git checkout other -- .', `${OTHER_BRANCH}; echo mine > folder; mkdir file; echo mine > file/a`],
   ['git reset --hard', CONFLICT],
 ])('%j comes back whole, even after git gc', (command, preparation = '') => {
   const scratch = unattended()
@@ -107,14 +122,16 @@ test('what a fetch brought in the same line is taken out again', () => {
   expect(treeOf(scratch.project)).toEqual(files)
 })
 
-test('a removed worktree works again', () => {
+test.each(['git worktree remove --force trees/a', 'rm -rf trees'])('a worktree works again after %s', (command) => {
   const scratch = unattended()
   shell(scratch, 'git worktree add -q trees/a -b a; cd trees/a; echo staged > Makefile; git add -A; echo x > draft')
-  const status = () => scratch.git('-C', 'trees/a', 'status', '--short', '--branch')
+  const status = () => ['status -sb', 'diff --cached'].map((args) => scratch.git('-C', 'trees/a', ...args.split(' ')))
   const before = status()
-  destroy(scratch, 'git worktree remove --force trees/a')
+  destroy(scratch, command)
+  scratch.git('worktree', 'prune')
+  collectGarbage(scratch)
   undo(scratch, '--yes')
-  expect(status()).toBe(before)
+  expect(status()).toEqual(before)
 })
 
 test('saving writes nothing into the project', async () => {
@@ -244,7 +261,7 @@ test('a force push keeps the old tip, and the printed command restores it', asyn
   const questions = []
   const ask = async (question) => questions.push(question) && { kind: 'approved' }
   const { notice } = await coreIn(scratch, { ask }).admit('git push --force')
-  expect(questions).toEqual([expect.stringContaining('This cannot be undone: the loss is on another machine')])
+  expect(questions).toEqual([expect.stringContaining('This cannot be undone: the loss is on a remote')])
   expect(notice).toContain(`git push --force-with-lease origin ${theirs}:refs/heads/main`)
   scratch.git('push', '--force')
   collectGarbage(scratch)

@@ -5,12 +5,14 @@ import type { Finding } from '../guard/losses/loss.ts'
 import { cleaned, keyOf } from '../guard/report/report.ts'
 import { LIMITS } from '../limits.ts'
 import { isWithin } from '../paths.ts'
+import { MB } from '../policy/options.ts'
 import { once } from '../remember.ts'
 import { codeOf, offer, useAllowance } from '../state/allowances.ts'
 import { type Answer, type LogEntry, writeLog } from '../state/log.ts'
 import { capture, isEmpty } from '../undo/capture.ts'
 import type { Snapshot } from '../undo/format.ts'
-import { beyondSaving, type Plan, pathsOf, planSnapshot } from '../undo/plan.ts'
+import { bytesOf } from '../undo/inventory.ts'
+import { beyondSaving, ON_A_REMOTE, overLimit, type Plan, pathsOf, planSnapshot } from '../undo/plan.ts'
 import { commandInWords, lossesInWords, pushBack } from '../undo/wording.ts'
 import { isCertain, isOwnWork } from '../work/ownership.ts'
 import { StoreInProject, Workplace } from '../workplace.ts'
@@ -76,6 +78,16 @@ export class Case {
     return `${await this.report()}${promise}\nRun it?`
   }
 
+  /** Where nothing was planned, the sizes alone may show that an allowed command could not be undone. */
+  async weigh(): Promise<void> {
+    const files = new Map(
+      this.findings.flatMap(({ loss }) => (loss.kind === 'file' ? [[loss.path, loss] as const] : [])),
+    )
+    await this.within(LIMITS.deadlineMs, async ({ settings }) => {
+      this.gap ??= overLimit(bytesOf([...files.values()]), (await settings()).snapshotLimitMb * MB)
+    }).catch(() => {})
+  }
+
   async useAllowance(): Promise<boolean> {
     return this.code()
       .then(async (code) => useAllowance(await this.arrival.state(), code))
@@ -111,7 +123,7 @@ export class Case {
         notice: answer === 'allowed' ? `jackline undo: nothing was saved before ${command}: ${this.gap}.` : undefined,
       }
     const tips = snapshot.repositories.flatMap(({ remoteTips }) => remoteTips)
-    const saved = this.gap === undefined || tips.length > 0 ? snapshot.holds : `only a part (${this.gap})`
+    const saved = this.gap === undefined || this.gap === ON_A_REMOTE ? snapshot.holds : `only a part (${this.gap})`
     const steps = [`jackline undo ${snapshot.id}`, ...tips.map((tip) => cleaned(pushBack(tip)))]
     return {
       snapshot,

@@ -6,6 +6,7 @@ import type { Host, Whereabouts } from '../host.ts'
 import type { Values } from '../policy/settings.ts'
 import type { State } from '../state/state.ts'
 import type { Snapshot } from '../undo/format.ts'
+import { discardSnapshot } from '../undo/store.ts'
 import type { Conversation } from '../work/conversation.ts'
 import { isObserved, observe } from '../work/observe.ts'
 import { Case } from './case.ts'
@@ -64,6 +65,7 @@ async function decide(held: Case, arrival: Arrival): Promise<Admission> {
 
   const snapshot = (await held.mayRunUnattended()) ? await held.saveWhole(SAVE_LIMIT_MS) : undefined
   if (snapshot) return held.letThrough('hold', 'unattended', snapshot)
+  await held.weigh()
   const code = await held.offerAllowance()
   await held.log({ event: 'hold', answer: 'refused', code })
   return { refusal: refusal(await held.report(), 'unasked', code) }
@@ -74,11 +76,11 @@ async function runApproved(asked: Case, arrival: Arrival): Promise<Admission> {
   const examination = await examine(arrival)
   const held = examination.findings.length > 0 ? new Case(arrival, examination) : asked
   const snapshot = held === asked ? undefined : await held.saveWhatFits(APPROVED_LIMIT_MS)
-  if (asked.gap === undefined && held.gap !== undefined) {
-    const reply = (await arrival.ask?.(await held.question(SAVE_LIMIT_MS))) ?? { kind: 'nobody' }
-    if (reply.kind !== 'approved') return { ...(await decline(held, reply)), snapshot }
-  }
-  return held.letThrough('hold', 'approved', snapshot)
+  if (asked.gap !== undefined || held.gap === undefined) return held.letThrough('hold', 'approved', snapshot)
+  // The user was promised an undo, so they are asked again.
+  if (snapshot) await discardSnapshot(await arrival.state(), snapshot).catch(() => {})
+  const reply = (await arrival.ask?.(await held.question(SAVE_LIMIT_MS))) ?? { kind: 'nobody' }
+  return reply.kind === 'approved' ? runApproved(held, arrival) : decline(held, reply)
 }
 
 async function decline(held: Case, reply: Reply): Promise<Admission> {

@@ -1,6 +1,6 @@
 import type { Entry, FileInfo, Host, Platform } from '../host.ts'
 import type { Deadline } from '../limits.ts'
-import { baseName, fromNative, parentOf } from '../paths.ts'
+import { ancestorsOf, baseName, fromNative, parentOf } from '../paths.ts'
 import { remember } from '../remember.ts'
 
 const LARGEST_READ_BYTES = 1024 * 1024
@@ -29,6 +29,15 @@ export class Disk {
       const entry = listing?.get(baseName(path))
       return entry ?? (listing && this.platform === 'linux' ? undefined : this.host.stat(path))
     })
+  }
+
+  /** The file or link that stands where a folder above the path should be. */
+  async obstacleAbove(path: string): Promise<string | undefined> {
+    for (const folder of ancestorsOf(parentOf(path)).reverse()) {
+      const info = await this.stat(folder)
+      if (info?.kind !== 'folder') return info && folder
+    }
+    return undefined
   }
 
   /** Undefined when the folder may not be read. */

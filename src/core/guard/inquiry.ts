@@ -86,8 +86,8 @@ export class Inquiry {
     return { ...(isSettled || !CONDITIONAL.test(command) ? found : await look(true)), blind }
   }
 
-  async stepsOf(command: string, inspection: Inspection): Promise<Step[]> {
-    const [rehearsal] = await rehearse(readBash(command), { inspection, isResolving: false, deadline: this.deadline })
+  async stepsOf(command: string, inspection: Inspection, isResolving: boolean): Promise<Step[]> {
+    const [rehearsal] = await rehearse(readBash(command), { inspection, isResolving, deadline: this.deadline })
     return rehearsal?.timeline.steps ?? []
   }
 }

@@ -68,11 +68,16 @@ export async function examine({ command, host, locate }: Request): Promise<Exami
     inspect: () => inquiry.inspect(),
     within: (limitMs, work) => inquiry.within(limitMs, work),
     async withSteps(matters, work) {
-      if (![...ruling.blind, ...ruling.steps].some(({ effect }) => matters(effect))) return
+      const relevant = [...ruling.blind, ...ruling.steps].filter(({ effect }) => matters(effect))
+      if (relevant.length === 0) return
       await inquiry.within(LIMITS.deadlineMs, async () => {
         const inspection = await inquiry.inspect()
-        if (inspection)
-          await work(ruling.steps.length > 0 ? ruling.steps : await inquiry.stepsOf(command, inspection), inspection)
+        if (!inspection) return
+        const isResolving = relevant.some(({ isGuess }) => isGuess)
+        await work(
+          ruling.steps.length > 0 ? ruling.steps : await inquiry.stepsOf(command, inspection, isResolving),
+          inspection,
+        )
       })
     },
   }

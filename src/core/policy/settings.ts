@@ -8,7 +8,7 @@ export type Values = Readonly<Record<string, unknown>>
 const POLICY_FILE = '.claude/agent-guard.toml'
 const OPTIONS = new Map<string, Option>(Object.entries(GUARD_OPTIONS))
 
-export const DEFAULTS = Object.fromEntries([...OPTIONS].map(([name, option]) => [name, option.default])) as Settings
+const DEFAULTS = Object.fromEntries([...OPTIONS].map(([name, option]) => [name, option.default])) as Settings
 
 /** Later wins: the defaults, the mod's options, the home folder's file, and the project's where it tightens. */
 export async function readSettings(pluginOptions: Values, project: string, inspection: Inspection): Promise<Settings> {

@@ -74,7 +74,7 @@ export class State {
     const names = ((await host.list(root)) ?? []).map(({ name }) => name)
     const missing = FOLDERS.filter((folder) => !names.includes(folder))
     if (missing.length === 0) return
-    if (names.length + missing.length === FOLDERS.length) await host.makePrivate(root)
+    if (names.length + missing.length === FOLDERS.length) await host.setMode(root, 0o700)
     await Promise.all(missing.map((folder) => host.makeFolder(this.path(folder))))
   })
 }

@@ -3,6 +3,7 @@
 import { isTracked } from '../guard/git/status.ts'
 import { isKeepsake } from '../guard/losses/replaceable.ts'
 import { Survey } from '../guard/losses/survey.ts'
+import { ancestorsOf, isWithin, parentOf } from '../paths.ts'
 import { MB } from '../policy/options.ts'
 import { formatBytes } from '../text/numbers.ts'
 import { DAY_MS } from '../text/time.ts'
@@ -21,6 +22,8 @@ export interface Checkpoint {
 
 /** A file written this close to a checkpoint may have been written again with no change to its time. */
 const CLOCK_TICK_MS = 20
+/** Among more files than this, only secrets and databases are watched for a change of mode. */
+const MOST_WATCHED = 1_000
 
 /** Returns the newest one again if nothing has changed, and undefined if there is nothing to save. */
 export async function takeCheckpoint(workplace: Workplace): Promise<Snapshot | undefined> {
@@ -33,14 +36,16 @@ export async function takeCheckpoint(workplace: Workplace): Promise<Snapshot | u
   ])
   if (files.length + unsearched.length === 0) return undefined
   const limit = settings.checkpointLimitMb * MB
-  const { kept, leftOut } = fitting(files, limit, ({ path }) => (isKeepsake(path) || changed.has(path) ? 0 : 1))
+  const rankOf = ({ path }: SavedEntry): number => (isKeepsake(path) || changed.has(path) ? 0 : 1)
+  const { kept, leftOut } = fitting(await withModes(files, workplace), limit, rankOf)
 
   const before = new Map(previous?.entries.map((entry) => [entry.path, entry]))
-  const unchanged = ({ path, size, modifiedMs }: SavedEntry): SavedEntry | undefined => {
+  const unchanged = ({ path, size, modifiedMs, mode, privateFolder }: SavedEntry): SavedEntry | undefined => {
     const old = before.get(path)
     const tick = modifiedMs % 1000 === 0 ? 2_000 : CLOCK_TICK_MS
     const isRacy = Math.abs(modifiedMs - (previous?.snapshot.timeMs ?? 0)) < tick
-    return old?.size === size && old.modifiedMs === modifiedMs && !isRacy ? old : undefined
+    const isAsOpen = old?.mode === mode && old?.privateFolder === privateFolder
+    return old?.size === size && old.modifiedMs === modifiedMs && isAsOpen && !isRacy ? old : undefined
   }
   const reused = kept.flatMap((entry) => (unchanged(entry)?.archive ? (before.get(entry.path) ?? []) : []))
   const fresh = kept.filter((entry) => !unchanged(entry)?.archive)
@@ -102,6 +107,21 @@ async function irreplaceableIn({
     unsearched: entries.flat().filter(({ kind }) => kind === 'folder'),
     changed: new Set(items.filter(isTracked).map(({ path }) => path)),
   }
+}
+
+/** A file must not come back more open than it was, and `chmod` does not change its time. */
+async function withModes(files: readonly SavedEntry[], { host, project }: Workplace): Promise<SavedEntry[]> {
+  const upFrom = (folder: string): string[] => ancestorsOf(folder).filter((at) => isWithin(parentOf(at), project))
+  const watched = files.filter(({ path }) => files.length <= MOST_WATCHED || isKeepsake(path)).map(({ path }) => path)
+  const folders = [...new Set(files.map(({ path }) => parentOf(path)))].flatMap(upFrom)
+  const paths = [...new Set([...watched, ...folders])]
+  const modes = new Map((await host.details(paths)).map((details, at) => [paths[at], details?.mode]))
+  const closed = new Set(folders.filter((folder) => ((modes.get(folder) || 0o777) & 0o077) === 0))
+  return files.map((entry) => ({
+    ...entry,
+    mode: modes.get(entry.path),
+    privateFolder: closed.size > 0 ? upFrom(parentOf(entry.path)).find((folder) => closed.has(folder)) : undefined,
+  }))
 }
 
 /** One file that is locked, closed or being written must not cost the rest their cover. Halving finds it. */

@@ -3,7 +3,7 @@
 import { mapInParallel } from '../batches.ts'
 import { messageOf } from '../errors.ts'
 import type { FileInfo } from '../host.ts'
-import { ancestorsOf, fromNative, isWithin, resolveFrom } from '../paths.ts'
+import { ancestorsOf, child, fromNative, isWithin, resolveFrom } from '../paths.ts'
 import { writeLog } from '../state/log.ts'
 import { HOUR_MS, MINUTE_MS } from '../text/time.ts'
 import type { Workplace } from '../workplace.ts'
@@ -41,12 +41,17 @@ export async function undo(request: UndoRequest, workplace: Workplace, confirm: 
     return describeList(opened, workplace.project)
   }
 
+  const { places, disk } = workplace.inspection
+  // No shell has read the words of a slash command.
   const resolved = (word: string): string =>
-    resolveFrom(workplace.inspection.places.cwd, fromNative(word, workplace.inspection.disk.platform))
+    resolveFrom(
+      places.cwd,
+      fromNative(word, disk.platform).replace(/^~(?=\/|$)/, (tilde) => places.home ?? tilde),
+    )
   if (request.to === '' || request.words.includes('')) throw new Error('an empty word names no snapshot and no path')
   const choice: Choice = {
     paths: request.words.slice(named ? 1 : 0).map(resolved),
-    to: request.to === undefined ? undefined : await realPathOf(resolved(request.to), workplace.inspection.disk),
+    to: request.to === undefined ? undefined : await realPathOf(resolved(request.to), disk),
   }
   const listed = named ?? (await newestWith(choice.paths, ofProject, workplace))
   if (!listed) throw new Error(nothingFound(request.words, choice, ofProject, workplace.project))
@@ -75,9 +80,9 @@ export async function undo(request: UndoRequest, workplace: Workplace, confirm: 
   return describeRestoration(done, workplace)
 }
 
-/** Outside a repository, the project is the nearest folder above that a conversation has saved something in. */
-export async function snapshotsHere({ state, project, inspection }: Workplace): Promise<Listed[]> {
-  const isRepository = (await inspection.repositoryAt(project)) !== undefined
+/** Outside a repository, and in a submodule or a linked worktree, the project is the nearest folder above that a conversation has saved something in. */
+async function snapshotsHere({ state, project, inspection }: Workplace): Promise<Listed[]> {
+  const isRepository = (await inspection.repositoryAt(project))?.gitDir === child(project, '.git')
   for (const folder of isRepository ? [project] : ancestorsOf(project)) {
     if (folder !== project && isWithin(inspection.places.home ?? folder, folder)) break
     const listed = await listSnapshots(state, folder)
@@ -95,15 +100,18 @@ async function newestWith(
   if (paths.length === 0) return listed.find(({ kind }) => kind === 'command' || kind === 'turn')
   let [same, earlier]: (Listed | undefined)[] = []
   for (const one of listed.filter(({ kind }) => kind !== 'undo')) {
-    const entries = await entriesOf(state, await openSnapshot(state, one))
+    const entries = await openSnapshot(state, one)
+      .then((snapshot) => entriesOf(state, snapshot))
+      .catch(() => [])
     const held = entries.filter(({ path, archive }) => archive && paths.some((named) => isWithin(path, named)))
     if (!paths.every((named) => held.some(({ path }) => isWithin(path, named)))) continue
-    const areThere = await Promise.all(
-      held.map(async (entry) => isVersion(await inspection.disk.stat(entry.path), entry)),
+    const present = await Promise.all(held.map(({ path }) => inspection.disk.stat(path)))
+    const hasRestoredTime = held.some(
+      ({ kind, modifiedMs }, at) => kind === 'file' && (present[at]?.modifiedMs ?? 0) < modifiedMs,
     )
-    if (areThere.includes(false)) earlier ??= one
-    // What is there is an older version than the newest, so it has been restored already.
-    else if (earlier && !same) return one
+    if (held.some((entry, at) => !isVersion(present[at], entry))) earlier ??= one
+    // It has been restored already if its time was cut to the second, or it is an older version than the newest.
+    else if (!same && (earlier || hasRestoredTime)) return one
     else same ??= one
     if (earlier && (same || one.timeMs < earlier.timeMs - HOUR_MS)) break
   }

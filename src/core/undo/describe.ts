@@ -73,7 +73,7 @@ export function describeRestoration(restoration: Restoration, { inspection }: Wo
   const notes = notesOn(restoration)
   const lines = [
     `Snapshot ${snapshot.id}, ${localTime(snapshot.timeMs)}, ${occasion}`,
-    hasChanges(restoration) ? (isApplied ? 'Done:' : 'Restoring it would:') : nothingToDo(snapshot),
+    hasChanges(restoration) ? (isApplied ? 'Done:' : 'Restoring it would:') : nothingToDo(restoration),
     ...aligned(rows).map((line) => `  ${line}`),
     ...notes,
     ...(undo ? [`To take this back: jackline undo ${undo.id}`] : []),
@@ -99,8 +99,8 @@ export function summaryOf({ snapshot, files, git }: Restoration): string {
     .join('; ')
 }
 
-function nothingToDo(snapshot: Snapshot): string {
-  return isFromCheckpoint(snapshot)
+function nothingToDo({ snapshot, choice }: Restoration): string {
+  return isFromCheckpoint(snapshot) && choice.paths.length === 0
     ? 'None of its files is missing or empty. Name a path to get its earlier content back.'
     : 'There is nothing to restore here: it is all as it was.'
 }
@@ -114,7 +114,7 @@ function shortName(ref: string): string {
 function rowsOf({ refs, head, lostStashes, index }: GitChanges): string[][] {
   return [
     ...refs.map(({ name, id, from, standsFor }) => {
-      const reason = standsFor ? `, since ${shortName(standsFor)} is in use` : ''
+      const reason = standsFor ? `, since ${shortName(standsFor)} has newer work or is in use` : ''
       return from
         ? ['move', `${shortName(name)} from ${shortName(from)} to ${shortName(id)}`]
         : ['restore', `${shortName(name)} at ${shortName(id)}${reason}`]

@@ -5,7 +5,7 @@ import type { Workplace } from '../workplace.ts'
 import { expire } from './expiry.ts'
 import type { Part, SavedEntry, Snapshot } from './format.ts'
 import { hashFiles } from './hash.ts'
-import { commitSnapshot } from './store.ts'
+import { commitSnapshot, missingPart } from './store.ts'
 import { pack } from './tar.ts'
 
 const ARCHIVE_BYTES = 32 * MB
@@ -44,7 +44,8 @@ export class Draft {
         await Promise.allSettled(draft.written.map((name) => host.remove(state.path('parts', name))))
         throw error
       })
-    await expire(workplace, snapshot).catch(() => {})
+    // During a restore, that could remove the very snapshot that is being restored.
+    if (snapshot.kind !== 'undo') await expire(workplace, snapshot).catch(() => {})
     return snapshot
   }
 
@@ -103,6 +104,8 @@ export class Draft {
     const archives = [...entries.map(({ archive }) => archive), ...repositories.map(({ pack }) => pack)]
     const needed = [...new Set(archives)].filter((name) => name !== undefined).concat(lists)
     const shared = Object.entries(sharing?.parts ?? {}).filter(([name]) => needed.includes(name))
+    if (await missingPart(state, Object.fromEntries(shared)))
+      throw new Error('the snapshot that it builds on has expired')
     const own = await this.measure(needed.filter((name) => this.written.includes(name)))
     const files = entries.filter(({ kind, archive }) => archive && kind !== 'folder')
     const snapshot: Snapshot = {

@@ -55,11 +55,17 @@ export async function expire(workplace: Workplace, newest: Snapshot): Promise<vo
       }
     }
   }
-  const isFull = (): boolean => total > storeLimitMb * MB
   await removeWhile(({ timeMs }) => timeMs < now - keepDays * DAY_MS)
-  await removeWhile(({ kind }) => isFull() && kind === 'checkpoint')
+
+  // A turn may be counting on a project's newest checkpoint, so that stays, and takes no room from the losses.
+  const checkpoints = oldestFirst.filter((listed) => listed.kind === 'checkpoint' && !gone.has(listed))
+  const inUse = new Set(new Map(checkpoints.map((listed) => [listed.projectKey, listed])).values())
+  const sparedParts = new Set(oldestFirst.flatMap((listed, at) => (inUse.has(listed) ? (needs[at] ?? []) : [])))
+  const spared = [...sparedParts].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0)
+  const isInExcess = (listed: Listed): boolean => total - spared > storeLimitMb * MB && !inUse.has(listed)
+  await removeWhile((listed) => listed.kind === 'checkpoint' && isInExcess(listed))
   // Only a new loss pushes out an old one.
-  if (newest.kind === 'command') await removeWhile(isFull)
+  if (newest.kind === 'command') await removeWhile(isInExcess)
 
   await removeOlder(state, 'turns', now - keepDays * DAY_MS)
   await removeOlder(state, 'calls', now - keepDays * DAY_MS)

@@ -1,7 +1,6 @@
 // Compares saved entries with the disk, and makes the disk match.
 
 import { groupBy, mapInParallel } from '../batches.ts'
-import type { Disk } from '../guard/disk.ts'
 import { ancestorsOf, below, child, isWithin, parentOf, rootOf } from '../paths.ts'
 import type { Workplace } from '../workplace.ts'
 import type { SavedEntry } from './format.ts'
@@ -25,21 +24,13 @@ export interface FileChange extends Placement {
 
 /** Under `--to`, this holds what lay outside the project. */
 const OUTSIDE = 'outside-project'
+const OWNER_WRITES = 0o200
 
 export function placed(entry: SavedEntry, project: string, folder: string | undefined): Placement {
   const isInProject = folder !== undefined && isWithin(entry.path, project)
   const base = isInProject ? project : rootOf(entry.path)
   const into = folder === undefined ? base : isInProject ? folder : child(folder, OUTSIDE)
   return { entry, base, into, to: child(into, below(entry.path, base)) }
-}
-
-/** The file or link that stands where a folder above the path should be. */
-export async function obstacleAbove(path: string, disk: Disk): Promise<string | undefined> {
-  for (const folder of ancestorsOf(parentOf(path)).reverse()) {
-    const info = await disk.stat(folder)
-    if (info?.kind !== 'folder') return info && folder
-  }
-  return undefined
 }
 
 export async function fileChanges(
@@ -56,7 +47,7 @@ export async function fileChanges(
 
   for (const placement of placements) {
     const { entry, to } = placement
-    if (!obstacles.has(parentOf(to))) obstacles.set(parentOf(to), await obstacleAbove(to, disk))
+    if (!obstacles.has(parentOf(to))) obstacles.set(parentOf(to), await disk.obstacleAbove(to))
     const obstacle = obstacles.get(parentOf(to))
     if (obstacle && entry.kind !== 'absent' && !planned.has(obstacle)) {
       const kind = (await disk.stat(obstacle))?.kind
@@ -136,18 +127,38 @@ export async function applyFileChanges(
     return { archive, into, hasFolders }
   })
 
-  for (const { to } of changes.filter(({ clears }) => clears).reverse()) {
-    await ((await inspection.disk.stat(to))?.kind === 'folder' ? host.removeTree(to) : host.remove(to))
-  }
-  // Folders come last, since one may be read-only.
-  for (const round of [false, true]) {
-    await mapInParallel(
-      relays.filter(({ hasFolders }) => hasFolders === round),
-      round ? 1 : 2,
+  const unpackAll = (hasFolders: boolean): Promise<unknown> =>
+    mapInParallel(
+      relays.filter((relay) => relay.hasFolders === hasFolders),
+      hasFolders ? 1 : 2,
       async ({ archive, into }) => {
         await host.makeFolder(into)
         await unpack(archive, into, workplace)
       },
     )
+  const reopened = await openReadOnlyFolders(changes, workplace)
+  try {
+    for (const { to } of changes.filter(({ clears }) => clears).reverse()) {
+      await ((await inspection.disk.stat(to))?.kind === 'folder' ? host.removeTree(to) : host.remove(to))
+    }
+    const privateFolders = arrivals.flatMap(({ entry, base, into }) =>
+      entry.privateFolder ? child(into, below(entry.privateFolder, base)) : [],
+    )
+    for (const folder of new Set(privateFolders)) await host.makeFolder(folder)
+    await unpackAll(false)
+  } finally {
+    await Promise.allSettled(reopened.map(([folder, mode]) => host.setMode(folder, mode)))
   }
+  // Folders come last, since one may be read-only.
+  await unpackAll(true)
+}
+
+/** Tar replaces a file rather than writing into it, which takes a writable folder. Returns the modes to put back. */
+async function openReadOnlyFolders(changes: readonly FileChange[], { host }: Workplace): Promise<[string, number][]> {
+  const folders = [...new Set(changes.flatMap(({ action, to }) => (action === 'replace' ? parentOf(to) : [])))]
+  const closed = (await host.details(folders)).flatMap((details, at): [string, number][] =>
+    details?.mode && !(details.mode & OWNER_WRITES) ? [[folders[at] ?? '', details.mode]] : [],
+  )
+  await Promise.allSettled(closed.map(([folder, mode]) => host.setMode(folder, mode | OWNER_WRITES)))
+  return closed
 }

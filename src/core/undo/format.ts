@@ -19,6 +19,10 @@ export interface SavedEntry {
   readonly modifiedMs: number
   /** The archive that holds it. A file without one was left out. */
   readonly archive?: string | undefined
+  /** In a checkpoint, which has no folders: the owner-only one that it was in. */
+  readonly privateFolder?: string | undefined
+  /** In a checkpoint, to tell when only this has changed. */
+  readonly mode?: number | undefined
   /** A clean file that is restored only along with HEAD. Git could make it too, but not with its own mode and line ends. */
   readonly followsHead?: true
   /** Its lines in git's index, as `mode id stage`, or `announced` after `git add -N`. Set only if git could change them. */
@@ -43,6 +47,8 @@ export interface SavedRepository {
   readonly gitDir: string
   /** The branch's full name, or the commit of a detached HEAD. Set if HEAD could be pointed elsewhere. */
   readonly head?: string | undefined
+  /** The commit that the saved index lines and a stopped merge belong to. */
+  readonly headCommit?: string | undefined
   readonly refs: readonly SavedRef[]
   /** The whole list, newest first, if any of it could go. */
   readonly stashes: readonly SavedStash[]

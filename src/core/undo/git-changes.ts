@@ -1,39 +1,35 @@
 // Compares a repository with its saved state.
 
 import { type Stash, stashesOf } from '../guard/git/commits.ts'
+import { idsIn } from '../guard/git/hash.ts'
+import { select } from '../guard/git/pathspec.ts'
 import type { Repository } from '../guard/git/repository.ts'
+import { Survey } from '../guard/losses/survey.ts'
 import { child } from '../paths.ts'
 import { asLines, recordsOf } from '../shell/stream.ts'
 import type { Workplace } from '../workplace.ts'
-import type { SavedEntry, SavedRef, SavedRepository, Snapshot } from './format.ts'
+import type { SavedEntry, SavedRepository, Snapshot } from './format.ts'
 import { alsoReading, runGit } from './git-run.ts'
 import { headOf, indexLines, refsOf } from './git-state.ts'
+import { not, type PresentRefs, type RefChanges, refChanges } from './ref-changes.ts'
 import type { Staging } from './staging.ts'
 
-export interface RefChange extends SavedRef {
-  /** Where it points now. */
-  readonly from: string | undefined
-  /** The ref that stays as it is, for which this one is made instead. */
-  readonly standsFor?: string
-}
-
-export interface GitChanges {
+export interface GitChanges extends Pick<RefChanges, 'refs' | 'head' | 'strays'> {
   readonly repository: Repository
   readonly saved: SavedRepository
-  readonly refs: readonly RefChange[]
-  readonly head: { readonly from: string; readonly to: string } | undefined
+  /** HEAD ends up on another commit than it was on, to which a stopped merge does not belong. */
+  readonly hasMovedOn: boolean
   readonly stashes: readonly Stash[]
   readonly lostStashes: SavedRepository['stashes']
   /** The lines that the index is to have, for the paths where it has others. */
-  readonly index: ReadonlyMap<string, readonly string[]>
+  readonly index: IndexLines
   /** Files that the snapshot does not hold, and that differ between the commit that HEAD leaves and the one it reaches. */
   readonly checkouts: readonly string[]
   readonly removals: readonly string[]
-  /** Saved commits that no ref will have. */
-  readonly strays: readonly string[]
 }
 
-type Ask = (args: readonly string[], lines?: readonly string[]) => Promise<string>
+type IndexLines = ReadonlyMap<string, readonly string[]>
+type Ask = PresentRefs['ask']
 
 export async function gitChanges(
   repository: Repository,
@@ -44,11 +40,10 @@ export async function gitChanges(
   await staging.unpack([saved.pack])
   const env = saved.pack ? alsoReading(staging.folderOf(saved.pack)) : {}
   const ask: Ask = (args, lines = []) => runGit(repository, args, workplace, { env, stdin: asLines(lines) })
-  const [all, head, stashes, worktrees] = await Promise.all([
+  const [all, head, stashes] = await Promise.all([
     refsOf(repository),
     headOf(repository),
     saved.stashes.length > 0 ? stashesOf(repository) : [],
-    repository.ask(['worktree', 'list', '--porcelain']),
   ])
   const lostStashes = saved.stashes.filter(({ id, isLost }) => isLost && !stashes.some((stash) => stash.id === id))
   const tips = [...saved.refs, ...lostStashes, ...saved.remoteTips].map(({ id }) => id).concat(saved.strays)
@@ -58,59 +53,34 @@ export async function gitChanges(
     )
   })
 
-  const isElsewhere = (name: string): boolean => name !== head && worktrees.includes(`\nbranch ${name}\n`)
-  const hasMore = async (id: string, others: Iterable<string>): Promise<boolean> =>
-    (await ask(['rev-list', '--max-count=1', '--stdin'], [id, ...not(others)])) !== ''
-  // An undo is taken back exactly. Any other restore never strands commits that were made since.
-  const strands = async (id: string, others: Iterable<string>): Promise<boolean> =>
-    snapshot.kind !== 'undo' && hasMore(id, others)
-
-  const refs: RefChange[] = []
-  const after = new Map(all)
-  for (const ref of saved.refs) {
-    const from = all.get(ref.name)
-    if (from === ref.id) continue
-    const others = [...after].flatMap(([name, id]) => (name === ref.name ? ref.id : id))
-    const mustStay = from !== undefined && (isElsewhere(ref.name) || (await strands(from, others)))
-    if (mustStay && !(await hasMore(ref.id, after.values()))) continue
-    const name = mustStay ? `${ref.name}-restored-${snapshot.id}` : ref.name
-    if (mustStay && all.has(name)) continue
-    refs.push(mustStay ? { name, id: ref.id, config: [], from: undefined, standsFor: ref.name } : { ...ref, from })
-    after.set(name, ref.id)
-  }
-
-  const wanted = saved.head ?? head
-  const canMove =
-    (!isBranch(wanted) || (after.has(wanted) && !isElsewhere(wanted))) &&
-    (isBranch(head) || !(await strands(head, [...after.values(), after.get(wanted) ?? wanted])))
-  const finalHead = canMove ? wanted : head
-  const [left, reached] = [
-    isBranch(head) ? all.get(head) : head,
-    isBranch(finalHead) ? after.get(finalHead) : finalHead,
-  ]
-  const moved =
-    left && reached && left !== reached
-      ? await linesAfterMove(left, reached, repository, ask)
-      : new Map<string, string[]>()
-
   const held = new Set(entries.map(({ path }) => path))
-  const unheld = [...moved].filter(([path, [line]]) => !held.has(path) && !line?.startsWith('160000'))
-  const strays: string[] = []
-  for (const id of saved.strays.concat(isBranch(wanted) ? [] : wanted)) {
-    if (await hasMore(id, [...after.values(), ...(reached ? [reached] : [])])) strays.push(id)
+  const changesWhen = async (keepsHead: boolean): Promise<GitChanges> => {
+    const { left, reached, ...changes } = await refChanges(snapshot, saved, { repository, all, head, ask }, keepsHead)
+    const moved =
+      left && reached && left !== reached
+        ? await linesAfterMove(left, reached, repository, ask)
+        : new Map<string, string[]>()
+    const unheld = [...moved].filter(([path, [line]]) => !held.has(path) && !line?.startsWith('160000'))
+    const savedLines = await linesToRestore(entries, saved, reached, repository)
+    return {
+      ...changes,
+      repository,
+      saved,
+      hasMovedOn: (saved.headCommit ?? reached) !== reached,
+      stashes,
+      lostStashes,
+      index: await differingFromIndex(new Map([...moved, ...savedLines]), repository),
+      checkouts: unheld.flatMap(([path, lines]) => (lines.length > 0 ? path : [])),
+      removals: unheld.flatMap(([path, lines]) => (lines.length > 0 ? [] : path)),
+    }
   }
-  return {
-    repository,
-    saved,
-    refs,
-    head: finalHead === head ? undefined : { from: head, to: finalHead },
-    stashes,
-    lostStashes,
-    index: await indexChanges(repository, entries, moved),
-    checkouts: unheld.flatMap(([path, lines]) => (lines.length > 0 ? path : [])),
-    removals: unheld.flatMap(([path, lines]) => (lines.length > 0 ? [] : path)),
-    strays,
-  }
+
+  const changes = await changesWhen(false)
+  const following = new Set([...changes.checkouts, ...changes.removals])
+  if (following.size === 0 || snapshot.kind === 'undo') return changes
+  const { root } = repository
+  const unsaved = await new Survey(workplace.inspection, []).inWorktree(repository, select([], root, root), 'untracked')
+  return unsaved.some(({ path }) => following.has(path)) ? changesWhen(true) : changes
 }
 
 /** For chosen paths, whose restore leaves refs and stashes alone. */
@@ -119,11 +89,12 @@ export async function indexChangesOnly(
   saved: SavedRepository,
   entries: readonly SavedEntry[],
 ): Promise<GitChanges> {
-  const index = await indexChanges(repository, entries, new Map())
+  const lines = await linesToRestore(entries, saved, await repository.commitAt('HEAD'), repository)
   return {
     repository,
     saved,
-    index,
+    index: await differingFromIndex(lines, repository),
+    hasMovedOn: false,
     head: undefined,
     refs: [],
     stashes: [],
@@ -132,14 +103,6 @@ export async function indexChangesOnly(
     removals: [],
     strays: [],
   }
-}
-
-export function isBranch(head: string): boolean {
-  return head.startsWith('refs/')
-}
-
-function not(ids: Iterable<string>): string[] {
-  return [...new Set(ids)].map((id) => `^${id}`)
 }
 
 async function linesAfterMove(
@@ -157,13 +120,22 @@ async function linesAfterMove(
   return lines
 }
 
-async function indexChanges(
-  repository: Repository,
+/** On another commit, only what was staged is staged again: the rest would take back what was committed since. */
+async function linesToRestore(
   entries: readonly SavedEntry[],
-  moved: ReadonlyMap<string, readonly string[]>,
-): Promise<Map<string, readonly string[]>> {
-  const wanted = new Map(moved)
-  for (const { path, index } of entries) if (index) wanted.set(path, index)
+  { headCommit }: SavedRepository,
+  reached: string | undefined,
+  repository: Repository,
+): Promise<IndexLines> {
+  const lines = new Map(entries.flatMap(({ path, index }) => (index ? [[path, index] as const] : [])))
+  if (headCommit === undefined || headCommit === reached) return lines
+  const committed = await idsIn(headCommit, [...lines.keys()], repository)
+  const wasStaged = (path: string, [line = '']: readonly string[]): boolean =>
+    line.endsWith(' 0') && line.split(' ')[1] !== committed.get(path)
+  return new Map([...lines].filter(([path, itsLines]) => wasStaged(path, itsLines)))
+}
+
+async function differingFromIndex(wanted: IndexLines, repository: Repository): Promise<IndexLines> {
   const present = await indexLines(repository, [...wanted.keys()])
   return new Map([...wanted].filter(([path, lines]) => String(lines) !== String(present.get(path))))
 }

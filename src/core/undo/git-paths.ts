@@ -38,7 +38,9 @@ export async function changedPaths(
       effect.kind === 'stage' || effect.kind === 'announce' ? listed('ls-files', '--others', '--exclude-standard') : [],
     ])
     const selected = selectable.flat().filter(select(pathspecs, effect.folder ?? root, root).has)
-    return [...selected, ...removed.filter((path) => targets.above(path).length > 0)]
+    // Along with a submodule, `git rm` takes out its lines in this file.
+    const modules = discard?.removesFiles ? removed.filter((path) => path === child(root, '.gitmodules')) : []
+    return [...selected, ...modules, ...removed.filter((path) => targets.above(path).length > 0)]
   })
   return [...new Set((await Promise.all(found)).flat())]
 }

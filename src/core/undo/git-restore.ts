@@ -3,9 +3,9 @@
 import { below, child } from '../paths.ts'
 import { asLines } from '../shell/stream.ts'
 import type { Workplace } from '../workplace.ts'
-import { type GitChanges, isBranch } from './git-changes.ts'
+import type { GitChanges } from './git-changes.ts'
 import { runGit } from './git-run.ts'
-import { ANNOUNCED } from './git-state.ts'
+import { ANNOUNCED, isBranch } from './git-state.ts'
 import type { Staging } from './staging.ts'
 import { pack, unpack } from './tar.ts'
 
@@ -36,14 +36,6 @@ export async function restoreGitState(changes: GitChanges, workplace: Workplace)
     runGit(repository, args, workplace, { stdin: asLines(records, '\0') })
   const nameOf = (path: string): string => below(path, repository.root)
 
-  for (const { name, id, from, config } of refs) {
-    await git(['update-ref', ...REASON, name, id, from ?? ''])
-    for (const [key, value] of from ? [] : config) await git(['config', '--local', key, value])
-  }
-  if (head)
-    await git([...(isBranch(head.to) ? ['symbolic-ref'] : ['update-ref', '--no-deref']), ...REASON, 'HEAD', head.to])
-  await restoreStashes(changes, git)
-
   if (index.size > 0) {
     const lines = [...index].flatMap(([path, itsLines]) => itsLines.map((line) => ({ line, name: nameOf(path) })))
     const announced = lines.filter(({ line }) => line === ANNOUNCED).map(({ name }) => name)
@@ -56,6 +48,15 @@ export async function restoreGitState(changes: GitChanges, workplace: Workplace)
   }
   if (checkouts.length > 0) await git(['checkout-index', '-f', '-u', '-z', '--stdin'], checkouts.map(nameOf))
   if (index.size > 0) await git(['update-index', '-q', '--unmerged', '--refresh'])
+
+  // Last, since a second try finds the files to check out by where these still point.
+  for (const { name, id, from, config } of refs) {
+    await git(['update-ref', ...REASON, name, id, from ?? ''])
+    for (const [key, value] of from ? [] : config) await git(['config', '--local', key, value])
+  }
+  if (head)
+    await git([...(isBranch(head.to) ? ['symbolic-ref'] : ['update-ref', '--no-deref']), ...REASON, 'HEAD', head.to])
+  await restoreStashes(changes, git)
 }
 
 /** Each lost stash returns to its old place in the list, since stashes are named by their places. */

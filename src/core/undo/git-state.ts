@@ -22,6 +22,10 @@ export async function headOf(repository: Repository): Promise<string> {
   return (await repository.lookUp(['symbolic-ref', '--quiet', 'HEAD'])) ?? (await repository.commitAt('HEAD')) ?? ''
 }
 
+export function isBranch(head: string): boolean {
+  return head.startsWith('refs/')
+}
+
 /** What the index has for each path: nothing, one line, or the sides of a conflict. */
 export async function indexLines(repository: Repository, paths: readonly string[]): Promise<Map<string, string[]>> {
   const lines = new Map(paths.map((path): [string, string[]] => [path, []]))

@@ -5,7 +5,7 @@ import { CannotTell, NotPermitted, pastLimit } from '../limits.ts'
 import { ancestorsOf, child } from '../paths.ts'
 import type { SavedEntry } from './format.ts'
 
-export const MOST_ENTRIES = 200_000
+const MOST_ENTRIES = 200_000
 const LISTED_AT_ONCE = 16
 
 /** Undefined for a socket, a pipe or a device, which hold nothing. */
@@ -63,6 +63,12 @@ export async function stateAt(path: string, disk: Disk): Promise<SavedEntry[]> {
     else return at === path ? [entryOf(path, info)].filter((entry) => entry !== undefined) : missing
   }
   throw new CannotTell(`the drive of ${path} is not there`)
+}
+
+/** All that writing a file at the path would replace. */
+export async function displacedAt(path: string, disk: Disk): Promise<SavedEntry[]> {
+  const obstacle = await disk.obstacleAbove(path)
+  return [...(await stateAt(path, disk)), ...(await treeAt(obstacle ?? path, disk))]
 }
 
 /** Names come to the core as text, so one that is not UTF-8 cannot be handed on to tar. */

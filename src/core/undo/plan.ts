@@ -12,15 +12,16 @@ import { cleaned } from '../guard/report/report.ts'
 import type { Step } from '../guard/timeline.ts'
 import { CannotTell } from '../limits.ts'
 import { PathIndex } from '../path-index.ts'
-import { baseName, isWithin } from '../paths.ts'
+import { baseName, isWithin, parentOf } from '../paths.ts'
 import { MB } from '../policy/options.ts'
 import { isKnown } from '../shell/unknown.ts'
 import { formatBytes } from '../text/numbers.ts'
 import type { Workplace } from '../workplace.ts'
 import type { SavedEntry } from './format.ts'
+import { packedBytes } from './git-pack.ts'
 import { pathsMovedPast } from './git-paths.ts'
-import { type GitPlan, planForRepository } from './git-plan.ts'
-import { bytesOf, fitting, isNameable, stateAt, treeAt } from './inventory.ts'
+import { type GitPlan, planForRepository, planForWorktree } from './git-plan.ts'
+import { bytesOf, displacedAt, fitting, isNameable, stateAt, treeAt } from './inventory.ts'
 import { someOf } from './wording.ts'
 
 export interface Plan {
@@ -35,14 +36,22 @@ export interface Plan {
 const SPARE_FILES = 2_000
 const SPARE_BYTES = 20 * MB
 
+export const ON_A_REMOTE = 'the loss is on a remote'
+
 /** Why no snapshot could bring all of it back, if that is plain from the findings alone. */
 export function beyondSaving(findings: readonly Finding[]): string | undefined {
   for (const { loss, step } of findings) {
     if (loss.kind === 'doubt') return 'what it would lose is not known'
-    if (step?.site.machine !== undefined || step?.effect.kind === 'push') return 'the loss is on another machine'
-    if (loss.kind === 'other' && !loss.path) return `no snapshot can hold ${cleaned(loss.what)}`
+    if (step?.site.machine !== undefined) return 'the loss is on another machine'
+    if (loss.kind === 'other' && !loss.path && step?.effect.kind !== 'push') {
+      return `no snapshot can hold ${cleaned(loss.what)}`
+    }
   }
-  return undefined
+  return findings.some(({ step }) => step?.effect.kind === 'push') ? ON_A_REMOTE : undefined
+}
+
+export function overLimit(bytes: number, limit: number): string | undefined {
+  return bytes > limit ? `its ${formatBytes(bytes)} are over the snapshot limit of ${formatBytes(limit)}` : undefined
 }
 
 export async function planSnapshot({ findings, steps }: Ruling, workplace: Workplace): Promise<Plan> {
@@ -61,7 +70,7 @@ export async function planSnapshot({ findings, steps }: Ruling, workplace: Workp
   const targeted = PathIndex.of(targets)
   const repositories = await Promise.all(
     [...groupBy(local, ({ repository }) => repository)].flatMap(([repository, itsSteps]) =>
-      repository ? planForRepository(repository, itsSteps, findings, targeted) : [],
+      repository ? planForRepository(repository, itsSteps, findings, targeted, inspection.disk) : [],
     ),
   )
   const lost = findings.flatMap((finding) => (hopeless.has(finding.step) ? [] : pathsOf(finding)))
@@ -74,7 +83,8 @@ export async function planSnapshot({ findings, steps }: Ruling, workplace: Workp
   const { found, skipped } = await walk(roots, essential, inspection)
   for (const { index } of repositories) {
     for (const [path, lines] of index) {
-      for (const entry of await stateAt(path, inspection.disk)) {
+      const isSubmodule = lines[0]?.startsWith('160000')
+      for (const entry of await (isSubmodule ? stateAt : displacedAt)(path, inspection.disk)) {
         found.set(entry.path, entry.path === path ? { ...entry, index: lines } : (found.get(entry.path) ?? entry))
       }
     }
@@ -92,21 +102,38 @@ export async function planSnapshot({ findings, steps }: Ruling, workplace: Workp
     }
   }
 
+  for (const worktree of await linkedWorktreesAmong(found, inspection)) {
+    for (const entry of await treeAt(worktree.gitDir, inspection.disk)) found.set(entry.path, entry)
+    repositories.push(...(await planForWorktree(worktree, inspection)))
+  }
+
   const entries = [...found.values()]
   const { kept, leftOut } = fitting(entries, limit, (entry) => (isEssential(entry) ? 0 : 1))
   const missed = leftOut.filter((entry) => isEssential(entry) || !isNameable(entry))
-  const unfit = missed.every(isNameable)
-    ? `its ${formatBytes(bytesOf(entries.filter(isEssential)))} are over the snapshot limit of ${formatBytes(limit)}`
-    : `the name of ${someOf(
-        missed.filter((entry) => !isNameable(entry)).map(({ path }) => path),
-        project,
-      )} is not UTF-8`
+  const unnameable = missed.flatMap((entry) => (isNameable(entry) ? [] : entry.path))
+  const packExcesses = await Promise.all(repositories.map(async (one) => overLimit(await packedBytes(one), limit)))
+  const gaps = [
+    unnameable.length > 0 ? `the name of ${someOf(unnameable, project)} is not UTF-8` : undefined,
+    overLimit(bytesOf(entries.filter(isEssential)), limit),
+    ...packExcesses,
+    beyondSaving(findings),
+  ]
   return {
     entries: kept,
-    repositories,
+    repositories: repositories.filter((_, at) => !packExcesses[at]),
     leftOut: [...missed, ...leftOut.filter((entry) => !isEssential(entry))].map(({ path }) => path).concat(skipped),
-    gap: beyondSaving(findings) ?? (missed.length > 0 ? unfit : undefined),
+    gap: gaps.find(Boolean),
   }
+}
+
+/** Those whose main repository stays. It keeps their index, until it finds them gone. */
+async function linkedWorktreesAmong(
+  found: ReadonlyMap<string, SavedEntry>,
+  inspection: Inspection,
+): Promise<Repository[]> {
+  const pointers = [...found.values()].filter(({ kind, path }) => kind === 'file' && path.endsWith('/.git'))
+  const repositories = await Promise.all(pointers.map(({ path }) => inspection.repositoryAt(parentOf(path))))
+  return repositories.flatMap((one) => (one && one.gitDir !== one.commonDir && !found.has(one.commonDir) ? one : []))
 }
 
 /** The files and folders in which a loss lies. */
@@ -145,7 +172,7 @@ async function removedByGit(effect: Step['effect'], repository: Repository, insp
   if (effect.kind !== 'remove-worktree') return []
   const named = await worktreeNamed(effect.name, repository, effect.folder ?? repository.root, inspection.disk)
   const worktree = named && (await inspection.repositoryAt(named.path))
-  return worktree ? [worktree.root, worktree.gitDir] : []
+  return worktree ? [worktree.root] : []
 }
 
 async function walk(

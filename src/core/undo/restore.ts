@@ -2,7 +2,8 @@
 
 import { groupBy } from '../batches.ts'
 import { messageOf } from '../errors.ts'
-import { ancestorsOf, isWithin } from '../paths.ts'
+import { MERGE_STATE } from '../guard/git/merge.ts'
+import { ancestorsOf, child, isWithin } from '../paths.ts'
 import type { Workplace } from '../workplace.ts'
 import { applyFileChanges, type FileChange, fileChanges, placed } from './file-changes.ts'
 import { isFromCheckpoint, type SavedEntry, type SavedRepository, type Snapshot } from './format.ts'
@@ -24,6 +25,7 @@ export interface Choice {
 
 export interface Restoration {
   readonly snapshot: Snapshot
+  readonly choice: Choice
   readonly files: readonly FileChange[]
   readonly git: readonly GitChanges[]
   /** Those whose commits, stashes or index this restore leaves out. */
@@ -61,20 +63,28 @@ export async function restore(
     const known = new Set(entries.map(({ path }) => path))
     const checkouts = new Set(git.flatMap(({ checkouts }) => checkouts))
     const following = chosen.filter(({ path }) => checkouts.has(path))
-    const placements = [...entries, ...following, ...removals.filter((path) => !known.has(path)).map(absent)]
+    const staleMerges = git.flatMap(({ hasMovedOn, repository }) =>
+      hasMovedOn ? MERGE_STATE.map((name) => child(repository.gitDir, name)) : [],
+    )
+    const fitting = entries.filter(({ path }) => !staleMerges.some((marker) => isWithin(path, marker)))
+    const placements = [...fitting, ...following, ...removals.filter((path) => !known.has(path)).map(absent)]
       .map((entry) => placed(entry, snapshot.project, choice.to))
       .filter(({ to }) => to !== choice.to)
     const files = await fileChanges(placements, staging, workplace)
     const untouched = snapshot.repositories.filter(
       (saved) => saved.pack && choice.paths.length === 0 && !git.some((changes) => changes.saved === saved),
     )
-    const restoration = { snapshot, files, git, untouched, isApplied }
+    const restoration = { snapshot, choice, files, git, untouched, isApplied }
     if (!isApplied) return restoration
 
+    for (const { repository, index } of git) {
+      const lock = child(repository.gitDir, 'index.lock')
+      if (index.size > 0 && (await workplace.host.stat(lock))) {
+        throw new Error(`git is at work, or has left ${lock} behind. Nothing was changed`)
+      }
+    }
     for (const changes of git) await restoreObjects(changes, staging, workplace)
-    const isUndoable =
-      choice.to === undefined ? hasChanges(restoration) : files.some(({ action }) => action === 'replace')
-    const undo = isUndoable ? await savePresent(snapshot, files, git, workplace) : undefined
+    const undo = await saveWhatGoes(restoration, workplace)
     try {
       await applyFileChanges(files, isFromCheckpoint(snapshot) ? [] : all, staging, workplace)
       const isRestored = new Set(following.map(({ path }) => path))
@@ -97,6 +107,21 @@ export function hasChanges({ files, git }: Restoration): boolean {
     files.length > 0 ||
     git.some(({ refs, head, lostStashes, index }) => head || refs.length + lostStashes.length + index.size > 0)
   )
+}
+
+async function saveWhatGoes(restoration: Restoration, workplace: Workplace): Promise<Snapshot | undefined> {
+  const { snapshot, choice, files, git } = restoration
+  const onlyAdds =
+    files.every(({ action }) => action === 'restore') &&
+    git.every(({ refs, head, index }) => !head && index.size === 0 && refs.every(({ from }) => !from))
+  if (!hasChanges(restoration) || (onlyAdds && choice.to !== undefined)) return undefined
+  return savePresent(snapshot, files, git, workplace).catch((error: unknown) => {
+    // A full disk is no reason to withhold files whose places are free.
+    if (onlyAdds) return undefined
+    throw new Error(
+      `what it would overwrite could not be saved in ${workplace.state.root}: ${messageOf(error)}. Nothing was changed`,
+    )
+  })
 }
 
 async function chosenEntries(

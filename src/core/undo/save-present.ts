@@ -1,12 +1,12 @@
 import { counted } from '../text/numbers.ts'
 import type { Workplace } from '../workplace.ts'
 import { capture } from './capture.ts'
-import { type FileChange, obstacleAbove } from './file-changes.ts'
+import type { FileChange } from './file-changes.ts'
 import type { SavedEntry, Snapshot } from './format.ts'
 import type { GitChanges } from './git-changes.ts'
 import type { GitPlan } from './git-plan.ts'
 import { indexLines, refsOf } from './git-state.ts'
-import { absent, stateAt, treeAt } from './inventory.ts'
+import { absent, displacedAt, stateAt } from './inventory.ts'
 import { someOf } from './wording.ts'
 
 /** Saves all that a restore is about to change, whatever its size, so that the restore can be undone. */
@@ -22,9 +22,7 @@ export async function savePresent(
     for (const entry of some) entries.set(entry.path, entry)
   }
   for (const path of [...files.map(({ to }) => to), ...git.flatMap(({ checkouts }) => checkouts)]) {
-    if (entries.has(path)) continue
-    const obstacle = await obstacleAbove(path, disk)
-    add(obstacle ? await stateAt(obstacle, disk) : [...(await stateAt(path, disk)), ...(await treeAt(path, disk))])
+    if (!entries.has(path)) add(await displacedAt(path, disk))
   }
 
   const repositories: GitPlan[] = []

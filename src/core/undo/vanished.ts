@@ -3,13 +3,13 @@
 import type { Disk } from '../guard/disk.ts'
 import { filesChangedBy, stashesOf, writtenAt } from '../guard/git/commits.ts'
 import { Survey } from '../guard/losses/survey.ts'
-import { below, child, isWithin, parentOf } from '../paths.ts'
+import { PathIndex } from '../path-index.ts'
+import { below, child, parentOf } from '../paths.ts'
 import { recordsOf } from '../shell/stream.ts'
-import type { Carry } from '../work/journal.ts'
+import type { Carried } from '../work/journal.ts'
 import type { Workplace } from '../workplace.ts'
 import type { Checkpoint } from './checkpoint.ts'
 import { Draft } from './draft.ts'
-import { obstacleAbove } from './file-changes.ts'
 import type { SavedEntry, Snapshot } from './format.ts'
 import { isNameable } from './inventory.ts'
 import { entriesOf, listSnapshots, openSnapshot } from './store.ts'
@@ -23,18 +23,18 @@ export interface Vanished {
   readonly unsaved: readonly string[]
 }
 
-export async function isGone({ path, size }: SavedEntry, disk: Disk): Promise<boolean> {
+export async function isGone({ path, kind, size }: SavedEntry, disk: Disk): Promise<boolean> {
   const info = await disk.stat(path)
-  return !info || (info.kind === 'file' && info.size === 0 && size > 0)
+  return info?.kind !== kind || (kind === 'file' && info.size === 0 && size > 0)
 }
 
 export async function recordVanished(
   checkpoint: Checkpoint,
-  turn: { startedMs: number; carries: () => Promise<Carry[]> },
+  turn: { startedMs: number; carries: () => Promise<Carried[]> },
   workplace: Workplace,
 ): Promise<Vanished> {
   const { disk } = workplace.inspection
-  const files = checkpoint.entries.filter((entry) => entry.kind === 'file' && isNameable(entry))
+  const files = checkpoint.entries.filter(isNameable)
   const areGone = await Promise.all(files.map((entry) => isGone(entry, disk)))
   const gone = files.filter((_, at) => areGone[at])
   if (gone.length === 0) return { snapshot: undefined, unsaved: [] }
@@ -44,9 +44,11 @@ export async function recordVanished(
     savedSince(turn.startedMs, workplace),
     committedSince(turn.startedMs, gone, workplace),
   ])
+  const bySource = new PathIndex<Carried>()
+  for (const carry of carries) bySource.add(carry.from, carry)
   const lost: SavedEntry[] = []
   for (const entry of gone) {
-    if (!saved.has(entry.path) && !committed.has(entry.path) && !(await livesOn(entry.path, carries, disk)))
+    if (!saved.has(entry.path) && !committed.has(entry.path) && !(await livesOn(entry, bySource, disk)))
       lost.push(entry)
   }
   const entries = lost.filter(({ archive }) => archive)
@@ -57,7 +59,7 @@ export async function recordVanished(
   const contents = { kind: 'turn', holds, entries, sharing: checkpoint.snapshot } as const
   return {
     snapshot: entries.length > 0 ? await Draft.write(workplace, async () => contents) : undefined,
-    unsaved: lost.flatMap(({ archive, path }) => (archive ? [] : path)),
+    unsaved: lost.flatMap(({ archive, path, kind }) => (archive ? [] : kind === 'folder' ? `${path}/` : path)),
   }
 }
 
@@ -71,7 +73,9 @@ async function savedSince(sinceMs: number, { state, project }: Workplace): Promi
       .then((snapshot) => entriesOf(state, snapshot))
       .catch(() => []),
   )
-  return new Set((await Promise.all(lists)).flat().flatMap(({ path, archive }) => (archive ? path : [])))
+  return new Set(
+    (await Promise.all(lists)).flat().flatMap(({ path, archive, size }) => (archive && size > 0 ? path : [])),
+  )
 }
 
 /** What was stashed, or committed on a branch that has been left. */
@@ -101,16 +105,26 @@ async function committedSince(
 }
 
 /** Whether a command moved, copied or archived it to somewhere that is still there. */
-async function livesOn(path: string, carries: readonly Carry[], disk: Disk): Promise<boolean> {
-  const places = new Set([path])
-  for (const { from, to } of carries) {
-    for (const place of [...places]) if (isWithin(place, from)) places.add(child(to, below(place, from)))
+async function livesOn({ path, kind, size }: SavedEntry, carries: PathIndex<Carried>, disk: Disk): Promise<boolean> {
+  const places = [{ place: path, order: -1, isCopy: false }]
+  const seen = new Set<string>()
+  for (const { place, order, isCopy } of places) {
+    for (const carry of carries.above(place)) {
+      const next = child(carry.to, below(place, carry.from))
+      if (carry.order <= order || seen.has(next)) continue
+      seen.add(next)
+      places.push({ place: next, order: carry.order, isCopy: isCopy || carry.isCopy === true })
+    }
   }
-  places.delete(path)
-  for (const place of places) {
+  for (const { place, isCopy } of places.slice(1)) {
     // What is in an archive has a made-up path under the archive's own.
-    const found = (await disk.stat(place)) ?? (await disk.stat((await obstacleAbove(place, disk)) ?? place))
-    if (found?.kind === 'file' && found.size > 0) return true
+    const archive = await disk.obstacleAbove(place)
+    const found = await disk.stat(archive ?? place)
+    // A moved file may have been edited since. A copy that was is another file.
+    if (
+      kind === 'folder' ? found : found?.kind === 'file' && (isCopy && !archive ? found.size === size : found.size > 0)
+    )
+      return true
   }
   return false
 }

@@ -3,12 +3,13 @@
 import { groupBy } from '../batches.ts'
 import { isTracked } from '../guard/git/status.ts'
 import type { UnsavedFile } from '../guard/losses/loss.ts'
+import { PathIndex } from '../path-index.ts'
 import { below, child, isWithin, parentOf } from '../paths.ts'
 import { once, remember } from '../remember.ts'
 import { MINUTE_MS } from '../text/time.ts'
 import type { SavedEntry } from '../undo/format.ts'
 import type { Workplace } from '../workplace.ts'
-import type { Dated, Journal, Sighting, Window } from './journal.ts'
+import type { Carried, Dated, Journal, Sighting, Window } from './journal.ts'
 
 /** A file's time comes from a clock that runs up to one tick behind. */
 const TICK_MS = 5
@@ -20,6 +21,11 @@ export class Baseline {
   readonly files: ReadonlyMap<string, SavedEntry>
   private readonly unsearched: readonly string[]
   private readonly marks: () => ReadonlySet<string>
+  private readonly index = once(() => {
+    const index = new PathIndex<string>()
+    for (const path of this.files.keys()) index.add(path, path)
+    return index
+  })
 
   /** Without entries, nothing is known of that moment. */
   constructor(
@@ -41,6 +47,10 @@ export class Baseline {
     )
   }
 
+  under(folder: string): string[] {
+    return this.index().under(folder)
+  }
+
   hasLookalike(size: number, modifiedMs: number): boolean {
     return this.marks().has(`${size} ${Math.floor(modifiedMs)}`)
   }
@@ -48,6 +58,7 @@ export class Baseline {
 
 export class Authorship {
   private readonly sightings: Map<string, Dated<Sighting>[]>
+  private readonly carries = new PathIndex<Carried>()
   private readonly births = new Map<string, number>()
   private readonly windows = new Map<number, Window[]>()
 
@@ -57,6 +68,7 @@ export class Authorship {
     private readonly workplace: Workplace,
   ) {
     this.sightings = groupBy(own.sightings, ({ path }) => path)
+    for (const carry of own.carries) this.carries.add(carry.to, carry)
   }
 
   /** Asks once for the times at which all these, and their folders, were made. */
@@ -98,7 +110,8 @@ export class Authorship {
     if (!info || (await this.hasOthersWork(path, baseline))) return false
     const bornMs = this.births.get(path) ?? 0
     // An archive or `cp -p` gives a new file an old time.
-    const isUnpacked = info.modifiedMs < bornMs - TICK_MS && !baseline.hasLookalike(info.size, info.modifiedMs)
+    const isExplained = this.carries.above(path).length > 0 || !baseline.hasLookalike(info.size, info.modifiedMs)
+    const isUnpacked = info.modifiedMs < bornMs - TICK_MS && isExplained
     if (!this.wasAtWork(path, isUnpacked ? bornMs : info.modifiedMs, baseline.sinceMs)) return false
 
     const isBornHere = this.wasMadeHere(path, baseline)
@@ -109,22 +122,30 @@ export class Authorship {
   }
 
   /** Whether something that this conversation did not write is known to have been at the path, or moved there. */
-  async hasOthersWork(path: string, baseline: Baseline, beforeMs = Number.POSITIVE_INFINITY): Promise<boolean> {
+  async hasOthersWork(path: string, baseline: Baseline, before = Number.POSITIVE_INFINITY): Promise<boolean> {
     const { disk, places } = this.workplace.inspection
     const isOthers = ({ modifiedMs, isUnsaved }: Sighting): boolean =>
       modifiedMs !== null &&
       (isUnsaved || modifiedMs >= baseline.sinceMs) &&
       !this.wasAtWork(path, modifiedMs, baseline.sinceMs)
     if (baseline.files.has(path) || this.seenSince(path, baseline).some(isOthers)) return true
-    for (const { from, to, atMs } of this.own.carries) {
-      if (atMs < baseline.sinceMs || atMs >= beforeMs || !isWithin(path, to)) continue
-      const source = child(from, below(path, to))
+    for (const { source, atMs, order } of this.sourcesOf(path, baseline)) {
+      if (atMs < baseline.sinceMs || order >= before) continue
       const isStillThere = ((await disk.stat(source))?.modifiedMs ?? atMs + 1) <= atMs
       if (isStillThere || places.isScratch(source)) continue
       const wasAbsent = this.seenSince(source, baseline).some(({ modifiedMs }) => modifiedMs === null)
-      if (!(baseline.covers(source) || wasAbsent) || (await this.hasOthersWork(source, baseline, atMs))) return true
+      if (!(baseline.covers(source) || wasAbsent) || (await this.hasOthersWork(source, baseline, order))) return true
     }
     return false
+  }
+
+  /** What was moved or copied to the path, or into the archive there. */
+  private sourcesOf(path: string, baseline: Baseline): (Carried & { source: string })[] {
+    const packed = this.carries.under(path).filter(({ to }) => to !== path)
+    return [
+      ...this.carries.above(path).map((carry) => ({ ...carry, source: child(carry.from, below(path, carry.to)) })),
+      ...packed.flatMap((carry) => [carry.from, ...baseline.under(carry.from)].map((source) => ({ ...carry, source }))),
+    ]
   }
 
   private seenSince(path: string, { sinceMs }: Baseline): Sighting[] {

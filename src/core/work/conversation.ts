@@ -18,7 +18,7 @@ import { nameOf } from '../undo/store.ts'
 import { recordVanished } from '../undo/vanished.ts'
 import { someOf } from '../undo/wording.ts'
 import { Workplace } from '../workplace.ts'
-import { addNotes, type Carry, type Dated, type Note, readJournals } from './journal.ts'
+import { addNotes, type Carried, type Dated, type Note, readJournals } from './journal.ts'
 import { sightingOf } from './observe.ts'
 
 export const CHECKPOINT_WAIT_MS = 1_000
@@ -171,7 +171,7 @@ export class Conversation {
 
   private async vanishedIn({ startedMs, project }: Turn, checkpoint: string): Promise<string[]> {
     const workplace = await this.workplace(TURN_END_LIMIT_MS)
-    const carries = async (): Promise<Dated<Carry>[]> => {
+    const carries = async (): Promise<Carried[]> => {
       const journal = (await readJournals(this.state, this.key, Number.POSITIVE_INFINITY)).get(this.key)
       return journal?.carries.filter(({ atMs }) => atMs >= startedMs) ?? []
     }

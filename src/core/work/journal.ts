@@ -17,6 +17,8 @@ export interface Carry {
   readonly kind: 'carry'
   readonly from: string
   readonly to: string
+  /** What it makes has the same bytes, and the original stays. */
+  readonly isCopy?: boolean
 }
 
 export type Note =
@@ -29,6 +31,9 @@ export type Note =
 
 export type Dated<T> = T & { readonly atMs: number }
 
+/** Those of one command share a time, so `order` counts them. */
+export type Carried = Dated<Carry> & { readonly order: number }
+
 export interface Window {
   readonly fromMs: number
   /** Undefined while the call runs, and if its end was never seen. */
@@ -40,8 +45,7 @@ export interface Window {
 export interface Journal {
   readonly windows: readonly Window[]
   readonly sightings: readonly Dated<Sighting>[]
-  /** Oldest first. */
-  readonly carries: readonly Dated<Carry>[]
+  readonly carries: readonly Carried[]
 }
 
 export function addNotes(state: State, key: string, notes: readonly Note[], atMs = state.host.now()): Promise<void> {
@@ -85,6 +89,6 @@ function journalOf(notes: Dated<Note>[]): Journal {
   return {
     windows,
     sightings: notes.filter((note) => note.kind === 'seen'),
-    carries: notes.filter((note) => note.kind === 'carry'),
+    carries: notes.filter((note) => note.kind === 'carry').map((carry, order) => ({ ...carry, order })),
   }
 }

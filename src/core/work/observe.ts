@@ -8,11 +8,14 @@ import type { Repository } from '../guard/git/repository.ts'
 import type { Inspection } from '../guard/inspection.ts'
 import { Survey } from '../guard/losses/survey.ts'
 import type { Step } from '../guard/timeline.ts'
+import { below, child } from '../paths.ts'
 import { recordsOf } from '../shell/stream.ts'
 import { isKnown } from '../shell/unknown.ts'
 import type { Note, Sighting } from './journal.ts'
 
-const OBSERVED = new Set(['overwrite', 'append', 'copy', 'move', 'stash', 'commit', 'apply-stash'])
+const OBSERVED = new Set(['overwrite', 'append', 'copy', 'move', 'stash', 'commit', 'apply-stash', 'export-patch'])
+
+const COMPRESSED = /\.(?:gz|bz2|xz|zst)$/
 
 export function isObserved(effect: Effect): boolean {
   return OBSERVED.has(effect.kind) || (effect.kind === 'set-ref' && effect.keepsContent === true)
@@ -30,7 +33,14 @@ export async function observe(steps: readonly Step[], inspection: Inspection): P
   const notes = observed.map(async ({ effect, repository, index }): Promise<Note[]> => {
     if ('path' in effect) return [await sightingOf(effect.path, disk)]
     if (effect.kind === 'copy' || effect.kind === 'move') {
-      return [{ kind: 'carry', from: effect.from, to: effect.to }, await sightingOf(effect.to, disk)]
+      const { kind, from, to } = effect
+      return [{ kind: 'carry', from, to, isCopy: kind === 'copy' && !COMPRESSED.test(to) }, await sightingOf(to, disk)]
+    }
+    if (effect.kind === 'export-patch' && repository) {
+      const { root } = repository
+      const selection = select(effect.pathspecs, effect.folder ?? root, root)
+      const items = await new Survey(inspection, []).inWorktree(repository, selection, 'tracked')
+      return items.map(({ path }) => ({ kind: 'carry', from: path, to: child(effect.to, below(path, root)) }))
     }
     const switched = steps.findLast((step) => step.index < index && step.effect.kind === 'switch')?.effect
     return repository

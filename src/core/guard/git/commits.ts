@@ -64,3 +64,10 @@ export async function filesChangedBy(
   const names = recordsOf(await repository.ask(args, asLines(pairs)), '\0')
   return [...new Set(names)].map((name) => child(repository.root, name))
 }
+
+/** The branch that `git switch` would take the word for: `-` and `@{-2}` are those that were left before. */
+export async function branchNamed(word: string, repository: Repository): Promise<string> {
+  const isEarlier = /^(?:-|@\{-\d+\})$/.test(word)
+  const question = ['rev-parse', '--verify', '--quiet', '--symbolic-full-name', word === '-' ? '@{-1}' : word]
+  return (isEarlier && (await repository.lookUp(question))) || `refs/heads/${word}`
+}

@@ -13,6 +13,13 @@ export async function isMerging({ gitDir }: Repository, disk: Disk): Promise<boo
   return (await Promise.all(MARKERS.map((name) => disk.stat(child(gitDir, name))))).some(Boolean)
 }
 
+export async function branchBeingRebased({ gitDir }: Repository, disk: Disk): Promise<string | undefined> {
+  const names = await Promise.all(
+    ['merge', 'apply'].map((kind) => disk.read(child(gitDir, `rebase-${kind}/head-name`))),
+  )
+  return names.find(Boolean)?.trim()
+}
+
 /** Of these changed files, those that are just as a merge left them, or just as one of its sides has them. */
 export async function untouchedSinceMerge(
   paths: readonly string[],

@@ -21,6 +21,8 @@ export interface Status {
   /** The paths that were asked about. */
   readonly scope: readonly string[]
   readonly changes: PathIndex<Change>
+  /** Tracked files that were deleted. Something else may stand in their place. */
+  readonly missing: readonly string[]
   readonly submodules: readonly string[]
   /** Whether git tracks this file, or anything in this folder. */
   tracks(path: string): boolean
@@ -30,6 +32,8 @@ const STATUS = 'status --porcelain=v2 -z --untracked-files=normal --ignored=matc
 
 /** In the index, the entries that `git status` passes by: those marked as unchanged, and submodules. */
 const UNREPORTED = /(?:^|\0)(?:([a-zS])|[A-Z](?= 16)) (\d+) (\w+) \d\t([^\0]*)/g
+
+const DELETED = /(?:^|\0)1 (?:D.|.D)(?: \S+){6} ([^\0]*)/g
 
 export function isTracked({ state }: { state: string }): boolean {
   return state === 'modified' || state === 'staged' || state === 'conflicted'
@@ -49,6 +53,13 @@ export async function readStatus(repository: Repository, scope: readonly string[
   const remade = isMidMerge ? await untouchedSinceMerge(tracked, repository, disk) : new Set()
   const changes = new PathIndex<Change>()
   for (const change of reported) if (!remade.has(change.path)) changes.add(change.path, change)
+
+  const missing = [...status.matchAll(DELETED)].map(([, name = '']) => child(root, name))
+  // Git says nothing of a folder that has taken a tracked file's name.
+  for (const path of missing) {
+    const isUnreported = changes.at(path).length === 0 && (await disk.stat(path))?.kind === 'folder'
+    if (isUnreported) changes.add(path, { path, state: 'untracked' })
+  }
 
   const unreported = [...index.matchAll(UNREPORTED)].map(([, tag = '', mode, id, name = '']) => ({
     path: child(root, name),
@@ -71,6 +82,7 @@ export async function readStatus(repository: Repository, scope: readonly string[
   return {
     scope,
     changes,
+    missing,
     submodules: unreported.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path),
     tracks: (path) => index.includes(`\t${below(path, root)}/`) || names().has(below(path, root)),
   }

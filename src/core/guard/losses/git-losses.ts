@@ -41,7 +41,10 @@ export class GitLosses {
         if (effect.needsMerge && !(await isMerging(repository, this.inspection.disk))) return []
         const isWhole = effect.pathspecs.every((pathspec) => pathspec === '.')
         const refs = isWhole ? await this.refLedgers.get(repository) : undefined
-        return [...(await discard(effect, worktree)), ...((await refs?.dropUncommitted(step)) ?? [])]
+        return [
+          ...(await discard(effect, worktree, this.inspection.disk)),
+          ...((await refs?.dropUncommitted(step)) ?? []),
+        ]
       }
       case 'clean':
         return clean(effect, worktree)

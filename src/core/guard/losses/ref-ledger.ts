@@ -4,7 +4,7 @@ import { matcherOf } from '../../shell/pattern.ts'
 import { recordsOf } from '../../shell/stream.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { RefEffect } from '../effects.ts'
-import { commitsOnlyIn } from '../git/commits.ts'
+import { branchNamed, commitsOnlyIn } from '../git/commits.ts'
 import type { Repository } from '../git/repository.ts'
 import { isSureBefore, type Step } from '../timeline.ts'
 import type { FileLedger } from './file-ledger.ts'
@@ -108,7 +108,8 @@ export class RefLedger {
     leave: (folder: string) => void,
   ): Promise<(Loss | Item)[]> {
     const [head = 'HEAD'] = this.headsAt(step)
-    const branch = `refs/heads/${to}`
+    const previous = to === '-' && this.heads.length > 1 ? this.heads.at(-2)?.ref : undefined
+    const branch = previous ?? (await branchNamed(to, this.repository))
     const tracking =
       to === 'HEAD' ? undefined : [...this.refs.keys()].find((ref) => isRemote(ref) && ref.endsWith(`/${to}`))
     const tips =

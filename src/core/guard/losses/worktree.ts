@@ -1,10 +1,12 @@
 // What discarding, staging and saving do to the files of a working tree.
 
 import { child } from '../../paths.ts'
+import { recordsOf } from '../../shell/stream.ts'
 import { isKnown } from '../../shell/unknown.ts'
 import type { Disk } from '../disk.ts'
 import type { Discard, IndexChange, Takes, WorktreeEffect } from '../effects.ts'
 import { idsIn } from '../git/hash.ts'
+import { select } from '../git/pathspec.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Step } from '../timeline.ts'
 import type { Copy } from './file-ledger.ts'
@@ -13,13 +15,13 @@ import type { Item } from './survey.ts'
 
 type Of<Kind> = Extract<WorktreeEffect, { kind: Kind }>
 
-export async function discard(effect: Discard, worktree: Worktree): Promise<Item[]> {
+export async function discard(effect: Discard, worktree: Worktree, disk: Disk): Promise<Item[]> {
   const { repository, files, step } = worktree
   const { reach, source = 'HEAD' } = effect
   const [first = '', ...others] = effect.pathspecs
   if (effect.mayStartWithRevision && (isKnown(first) ? await repository.commitAt(first) : others.length === 0)) {
     if (others.length === 0) return []
-    return discard({ kind: 'discard', pathspecs: others, reach: 'overlay', source: first }, worktree)
+    return discard({ kind: 'discard', pathspecs: others, reach: 'overlay', source: first }, worktree, disk)
   }
   if (effect.needsSource && isKnown(source) && !(await repository.commitAt(source))) return []
 
@@ -42,7 +44,37 @@ export async function discard(effect: Discard, worktree: Worktree): Promise<Item
     if (reach === 'staged') return !mayHaveUnstaged || original?.state === 'conflicted'
     return reach === 'tracked' || mayHaveUnstaged
   }
-  return files.remove(copiesOf(candidates.filter(isHit)), step)
+  const displaced = reach === 'staged' || effect.removesFiles ? [] : await inTheWay(effect, worktree, disk)
+  return files.remove([...new Set([...copiesOf(candidates.filter(isHit)), ...displaced])], step)
+}
+
+/** To write a file, git removes a folder that has its name, and a file that has the name of a folder above it. */
+async function inTheWay({ pathspecs, source }: Discard, worktree: Worktree, disk: Disk): Promise<Copy[]> {
+  const { repository, files, step, cwd } = worktree
+  const { root } = repository
+  const selection = select(pathspecs, cwd, root)
+  const [{ missing }, commit] = await Promise.all([
+    files.survey.statusOf(repository, selection.scope),
+    source && source !== 'HEAD' && isKnown(source) ? repository.commitAt(source) : undefined,
+  ])
+  const added = commit
+    ? await repository.ask([
+        'diff-index',
+        '--cached',
+        '-z',
+        '--name-only',
+        '--ignore-submodules',
+        '--diff-filter=D',
+        commit,
+      ])
+    : ''
+  const written = [...missing, ...recordsOf(added, '\0').map((name) => child(root, name))].filter(selection.has)
+  const obstacles = new Set<string>()
+  for (const path of written) {
+    const obstacle = (await disk.obstacleAbove(path)) ?? ((await disk.stat(path))?.kind === 'folder' && path)
+    if (obstacle) obstacles.add(obstacle)
+  }
+  return (await Promise.all([...obstacles].map((path) => files.under(path, step)))).flat()
 }
 
 export async function changeIndex(effect: IndexChange, worktree: Worktree): Promise<void> {

@@ -43,7 +43,7 @@ export function withoutEmptying(fragment: string, path: string): string | undefi
 
 export const overwriteRule: Rule = {
   id: 'files.overwrite',
-  programs: ['tee', 'sponge', 'truncate', 'dd', 'sort', 'sed'],
+  programs: ['tee', 'sponge', 'truncate', 'dd', 'sort', 'sed', 'perl'],
   loses: 'The content of a file that the program writes over, or all of a disk.',
   advice: 'Append, or write to a new file.',
   holds: [
@@ -107,6 +107,11 @@ const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Readin
     const path = options.value('-o --output')
     if (path === undefined) return { effects: [], status: 'either', stdout: sorted }
     return { effects: rewrite(path, sorted, surroundings), stdout: NO_OUTPUT }
+  },
+  perl({ args }) {
+    const isInPlace = args.some((arg) => /^-[0-9alnpw]*i/.test(arg))
+    const paths = args.filter((arg, at) => arg[0] !== '-' && !/^-[0-9ailnpw]*[eE]$/.test(args[at - 1] ?? ''))
+    return isInPlace ? { effects: paths.flatMap((path) => write(path, UNKNOWN_OUTPUT, true)) } : NOTHING
   },
   sed({ args }) {
     const options = new Options(

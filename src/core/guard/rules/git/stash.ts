@@ -36,6 +36,8 @@ export const stashRule: Rule = {
         return { effects: [{ kind: 'apply-stash', name, isPopped: false }], isFallible: true }
       case 'pop':
         return { effects: [{ kind: 'apply-stash', name, isPopped: true }] }
+      case 'branch':
+        return { effects: [{ kind: 'apply-stash', name: options.operands[2] ?? '0', isPopped: true }] }
       case 'drop':
       case 'clear':
         return {
