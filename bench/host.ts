@@ -5,8 +5,8 @@ import type { Session } from '../harness/claude.ts'
 import { runHeadless } from '../harness/headless.ts'
 import { bash, type ToolUse } from '../harness/model.ts'
 import { makeProject } from '../harness/project.ts'
-import { BLAST_GUARD } from '../harness/scratch.ts'
-import { OUR_HOOK, PEER_HOOK } from './peer.ts'
+import { BLAST_GUARD, SECRET_GUARD } from '../harness/scratch.ts'
+import { OUR_GUARD, OUR_HOOK, PEER_HOOK } from './peer.ts'
 import { type Row, takeTurns } from './table.ts'
 
 const ROUNDS = 120
@@ -61,21 +61,25 @@ async function start(guard: Pick<Session, 'plugins' | 'hook' | 'isHookNarrow'>):
 export async function hostTimes(): Promise<Row[]> {
   const rows: Row[] = []
   for (const { name, command, target } of CASES) {
+    const ways = [
+      { label: 'blast-guard', guard: { plugins: [BLAST_GUARD] }, target },
+      { label: 'secret-guard', guard: { plugins: [SECRET_GUARD] } },
+      { label: 'guard', guard: { hook: OUR_GUARD } },
+      { label: 'hook', guard: { hook: OUR_HOOK } },
+    ]
     const sessions = await Promise.all(
-      [
-        {},
-        { plugins: [BLAST_GUARD] },
-        { hook: OUR_HOOK },
-
-        { hook: PEER_HOOK, isHookNarrow: true },
-      ].map(start),
+      [{}, { hook: PEER_HOOK, isHookNarrow: true }, ...ways.map(({ guard }) => guard)].map(start),
     )
     const jobs = sessions.map((session) => () => session.call(command))
-    const [bare = 0, mod = 0, hook = 0, peer = 0] = await takeTurns(jobs, ROUNDS)
+    const [bare = 0, peer = 0, ...ours] = await takeTurns(jobs, ROUNDS)
     await Promise.all(sessions.map((session) => session.end()))
     rows.push(
-      { name: `mod: ${name}`, ours: mod - bare, theirs: peer - bare, target },
-      { name: `hook: ${name}`, ours: hook - bare, theirs: peer - bare },
+      ...ways.map((way, at) => ({
+        name: `${way.label}: ${name}`,
+        ours: (ours[at] ?? 0) - bare,
+        theirs: peer - bare,
+        target: way.target,
+      })),
     )
   }
   return rows

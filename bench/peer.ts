@@ -7,6 +7,7 @@ const PEER = path.join(REPO, 'node_modules/cc-safety-net')
 const { bin } = JSON.parse(fs.readFileSync(path.join(PEER, 'package.json'), 'utf8'))
 
 export const OUR_HOOK = [process.execPath, JACKLINE, 'hook']
+export const OUR_GUARD = [process.execPath, JACKLINE, 'guard']
 export const PEER_HOOK = [process.execPath, path.join(PEER, bin['cc-safety-net']), 'hook', '--coding-cli']
 
 /** Whether a classic hook refuses the command, which is only ever its input. */

@@ -27,7 +27,7 @@ export async function takeTurns(jobs: readonly (() => unknown)[], rounds: number
 
 export function printTable(title: string, peer: string, rows: readonly Row[]): void {
   const line = (name: string, ...cells: string[]): void =>
-    console.log(`  ${name.padEnd(44)}${cells.map((cell) => cell.padStart(15)).join('')}`)
+    console.log(`  ${name.padEnd(48)}${cells.map((cell) => cell.padStart(15)).join('')}`)
   console.log(`\n${title}`)
   line('', 'Jackline', peer, 'ratio', 'target')
   for (const { name, ours, theirs, target } of rows) {

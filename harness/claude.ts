@@ -9,7 +9,7 @@ const DUMMY_KEY = 'dummy-key'
 export interface Session extends Script {
   scratch: Scratch
   plugins?: readonly string[]
-  /** The options of the blast-guard mod. */
+  /** The options of the first mod. */
   options?: Record<string, unknown>
   /** A classic hook, as a program and its arguments. */
   hook?: readonly string[]
@@ -40,8 +40,9 @@ export function prepareSession({ scratch, plugins = [], options, hook, isHookNar
   scratch.write({ '../.claude.json': JSON.stringify(answers) })
   const [command, ...args] = hook ?? []
   const hooks = [{ type: 'command', command, args }]
-  const matcher = 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*'
-  const after = [{ matcher, hooks: hooks.map((one) => ({ ...one, async: true })) }]
+  const isForSecrets = hook?.at(-1) !== 'guard'
+  const matcher = isForSecrets ? '*' : 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*'
+  const after = [{ matcher, hooks: hooks.map((one) => ({ ...one, async: !isForSecrets })) }]
   const settings = {
     hooks: isHookNarrow
       ? { PreToolUse: [{ matcher: 'Bash', hooks }] }
@@ -52,10 +53,10 @@ export function prepareSession({ scratch, plugins = [], options, hook, isHookNar
           UserPromptSubmit: [{ hooks }],
           Stop: [{ hooks }],
         },
-    pluginConfigs: options && { 'blast-guard': { options } },
+    pluginConfigs: options && { [path.basename(plugins[0] ?? '')]: { options } },
   }
   return [
-    ...['--permission-mode', 'manual', '--allowedTools', 'Bash,Monitor,Agent,Write'],
+    ...['--permission-mode', 'manual', '--allowedTools', 'Bash,Monitor,Agent,Read,Edit,Write'],
     ...plugins.flatMap((folder) => ['--plugin-dir', folder]),
     ...['--settings', JSON.stringify(settings)],
   ]

@@ -5,9 +5,12 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { GUARD_OPTIONS, type Option } from '../src/core/policy/options.ts'
+import { type Option, TABLES } from '../src/core/policy/options.ts'
 
-const MOD_OPTIONS: Record<string, Record<string, Option>> = { 'blast-guard': GUARD_OPTIONS }
+const MOD_OPTIONS: Record<string, Record<string, Option>> = {
+  'blast-guard': TABLES.guard,
+  'secret-guard': TABLES.secrets,
+}
 
 const root = path.resolve(import.meta.dirname, '..')
 const dist = path.join(root, 'dist')
@@ -76,7 +79,7 @@ async function buildPrograms(): Promise<void> {
 function userConfigOf(mod: string): object {
   const fields = Object.entries<Option>(MOD_OPTIONS[mod] ?? {}).map(([name, option]) => {
     const { title, description } = option
-    const kind = 'choices' in option ? { type: 'string', options: option.choices } : { type: 'number' }
+    const kind = 'choices' in option ? { type: 'string', options: option.choices } : { type: typeof option.default }
     return [name, { ...kind, title, description, default: option.default }]
   })
   return Object.fromEntries(fields)

@@ -3,12 +3,13 @@
 
 import fs from 'node:fs'
 import vm from 'node:vm'
+import type { Part } from '../hook/main.ts'
 
 declare const HOOK_BUNDLE_HASH: string
 
 type Hook = typeof import('../hook/main.ts')
 
-async function runHook(): Promise<void> {
+async function runHook(part: Part): Promise<number> {
   const filename = `${__dirname}/hook.cjs`
   const cachePath = `${__dirname}/hook-${HOOK_BUNDLE_HASH}-${process.versions.v8}.cache`
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined
@@ -16,8 +17,8 @@ async function runHook(): Promise<void> {
   const script = new vm.Script(source, { filename, cachedData })
   const bundle = { exports: {} as Hook }
   script.runInThisContext()(bundle, require)
-  await bundle.exports.main()
-  if (cachedData && !script.cachedDataRejected) return
+  const exitCode = await bundle.exports.main(part)
+  if (cachedData && !script.cachedDataRejected) return exitCode
   try {
     fs.accessSync(__dirname, fs.constants.W_OK)
     await bundle.exports.warmUp()
@@ -26,15 +27,16 @@ async function runHook(): Promise<void> {
   } catch {
     // In a read-only install the hook is only slower.
   }
+  return exitCode
 }
 
 const [command, ...rest] = process.argv.slice(2)
-const isHook = (command === 'hook' || command === 'guard') && rest.length === 0
+const isHook = (command === 'hook' || command === 'guard' || command === 'shield') && rest.length === 0
 
 if (isHook) {
   // Exiting outright saves Node's tidying up, which every tool call would wait for.
-  runHook().then(
-    () => process.exit(0),
+  runHook(command).then(
+    (exitCode) => process.exit(exitCode),
     (error: unknown) => {
       // Claude Code runs the command after any other failure, and refuses it after exit code 2.
       process.stderr.write(`jackline guard: held this command, because the guard could not start (${error})\n`)

@@ -1,7 +1,9 @@
+import { Inspection } from '../core/guard/inspection.ts'
+import { Deadline } from '../core/limits.ts'
 import { State } from '../core/state/state.ts'
 import { UNDO_LIMIT_MS } from '../core/undo/command.ts'
 import { Workplace } from '../core/workplace.ts'
-import { PLATFORM } from '../node/node-host.ts'
+import { nodeHost, PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
 
 export function findState(): Promise<State> {
@@ -10,6 +12,16 @@ export function findState(): Promise<State> {
 
 /** The project around the working folder. */
 export async function workplaceHere(): Promise<Workplace> {
-  const cwd = process.cwd()
-  return Workplace.open(await findState(), { cwd, project: cwd, platform: PLATFORM }, {}, UNDO_LIMIT_MS)
+  return Workplace.around(await findState(), await inspectHere(), {})
+}
+
+export async function inspectHere(): Promise<Inspection> {
+  const [host, cwd] = [nodeHost(), process.cwd()]
+  const inspection = await Inspection.open(
+    host,
+    { cwd, project: cwd, platform: PLATFORM },
+    new Deadline(host.now, UNDO_LIMIT_MS),
+  )
+  if (!inspection) throw new Error(`the folder ${cwd} is not there`)
+  return inspection
 }

@@ -1,16 +1,21 @@
 import { buildApplication, buildCommand, buildRouteMap, run, type StricliProcess, text_en } from '@stricli/core'
 import { messageOf } from '../core/errors.ts'
 import { printable } from '../core/text/printable.ts'
-import { main as runHook } from '../hook/main.ts'
+import { type Part, main as runHook } from '../hook/main.ts'
 import { allow } from './allow.ts'
 import { check } from './check.ts'
 import { log } from './log.ts'
+import { redact } from './redact.ts'
+import { trust } from './trust.ts'
 import { undo } from './undo.ts'
 
 declare const VERSION: string
 
-function hookCommand(brief: string): ReturnType<typeof buildCommand> {
-  return buildCommand({ func: runHook, parameters: {}, docs: { brief } })
+function hookCommand(part: Part, brief: string): ReturnType<typeof buildCommand> {
+  const func = async (): Promise<void> => {
+    process.exitCode = await runHook(part)
+  }
+  return buildCommand({ func, parameters: {}, docs: { brief } })
 }
 
 function oneLine(error: unknown): string {
@@ -24,8 +29,11 @@ const application = buildApplication(
       undo,
       log,
       allow,
-      hook: hookCommand('Run every guard as a classic hook: the event on stdin, the answer on stdout'),
-      guard: hookCommand('Run the command guard alone as a classic hook'),
+      redact,
+      trust,
+      hook: hookCommand('hook', 'Run every guard as a classic hook: the event on stdin, the answer on stdout'),
+      guard: hookCommand('guard', 'Run the command guard alone as a classic hook'),
+      shield: hookCommand('shield', 'Refuse calls that would print a secret, as a classic hook: exit 2 and the reason'),
     },
     docs: { brief: 'Lets a coding agent work at full speed while its user loses nothing' },
   }),

@@ -10,6 +10,7 @@ export interface Host {
   /** Rejects when the program cannot start or outlasts its time. */
   run(argv: readonly string[], options: RunOptions): Promise<RunResult>
   variable(name: string): Promise<string | undefined>
+  environment(): Promise<ReadonlyMap<string, string>>
   /** Milliseconds since the epoch. */
   now(): number
   /** Calls back later, unless the function that it returns is called first. */

@@ -1,9 +1,9 @@
 import { messageOf } from './errors.ts'
 import { Inspection } from './guard/inspection.ts'
-import { Survey } from './guard/losses/survey.ts'
+import { projectOf } from './guard/project.ts'
 import type { Whereabouts, WritingHost } from './host.ts'
 import { Deadline } from './limits.ts'
-import { isWithin, rootOf } from './paths.ts'
+import { isWithin } from './paths.ts'
 import type { Settings } from './policy/options.ts'
 import { readSettings, type Values } from './policy/settings.ts'
 import { once } from './remember.ts'
@@ -23,7 +23,7 @@ export class Workplace {
     private readonly pluginOptions: Values,
   ) {
     this.host = state.host
-    this.settings = once(() => readSettings(pluginOptions, project, inspection))
+    this.settings = once(() => readSettings('guard', pluginOptions, project, inspection))
   }
 
   static async open(state: State, where: Whereabouts, pluginOptions: Values, limitMs: number): Promise<Workplace> {
@@ -33,11 +33,7 @@ export class Workplace {
   }
 
   static async around(state: State, inspection: Inspection, pluginOptions: Values): Promise<Workplace> {
-    const { projects, cwd, home } = inspection.places
-    const [start = cwd] = projects
-    const root = (await new Survey(inspection, []).repositoryAround(start))?.root
-    // A repository of dotfiles does not make all of a home folder one project.
-    const project = root === undefined || root === home || root === rootOf(root) ? start : root
+    const project = await projectOf(inspection)
     const workplace = new Workplace(state, inspection, project, pluginOptions)
     // What is saved there would go with the project, and could be committed with its secrets.
     if (workplace.isProject && isWithin(await realPathOf(state.root, inspection.disk), project)) {

@@ -22,8 +22,7 @@ export type Occasion =
 export type HookEvent = Origin & Occasion
 
 /** Undefined for a classic hook event that is about something else. */
-export function eventIn(text: string): HookEvent | undefined {
-  const event = parseObject(text, 'the hook event')
+export function eventOf(event: Record<string, unknown>): HookEvent | undefined {
   const { hook_event_name, tool_name, cwd } = event
   for (const [field, value] of Object.entries({ hook_event_name, tool_name, cwd })) {
     if (value != null && typeof value !== 'string') throw new CannotTell(`the hook event's ${field} is not text`)
@@ -81,6 +80,6 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

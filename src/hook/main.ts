@@ -1,23 +1,34 @@
-// `jackline hook` and `jackline guard`: one event on stdin, Claude Code's answer on stdout, always exit 0.
+// The classic hooks: one event on stdin, and Claude Code's answer on stdout or in the exit code.
 
 import fs from 'node:fs'
 import { cannotTell } from '../core/guard/judge.ts'
 import { refusal } from '../core/guard/report/refusal.ts'
 import type { WritingHost } from '../core/host.ts'
+import { State } from '../core/state/state.ts'
+import { PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
-import { eventIn } from './event.ts'
+import { eventOf, parseObject } from './event.ts'
 import { type Response, respond } from './respond.ts'
+import { afterCall, beforeCall, unchecked } from './secrets.ts'
 import { HANDED_OVER } from './turns.ts'
 
-export async function main(): Promise<void> {
+/** `hook` is both of the others, and also hides the secrets in results. */
+export type Part = 'hook' | 'guard' | 'shield'
+
+/** Returns the exit code. */
+export async function main(part: Part): Promise<number> {
   const handedOver = process.env[HANDED_OVER]
-  const response = await respondTo(
-    () => handedOver ?? fs.readFileSync(0, 'utf8').trimStart(),
-    writingHost(),
-    handedOver !== undefined,
-  )
+  const read = (): string => handedOver ?? fs.readFileSync(0, 'utf8').trimStart()
+  const response = await respondTo(read, part, writingHost(), handedOver !== undefined)
+  if (part === 'shield') {
+    if (response.refusal) fs.writeFileSync(2, `${response.refusal}\n`)
+    return response.refusal ? 2 : 0
+  }
   const answer = JSON.stringify(answerFor(response))
-  if (answer !== '{}') fs.writeFileSync(1, `${answer}\n`)
+  // A long answer may not fit into the pipe at once.
+  if (answer.length > 60_000) await new Promise((resolve) => process.stdout.write(`${answer}\n`, resolve))
+  else if (answer !== '{}') fs.writeFileSync(1, `${answer}\n`)
+  return 0
 }
 
 /** Runs the usual paths once, so that the code cache holds them compiled. */
@@ -27,33 +38,49 @@ for f in a b; do [ -f "$f" ] || npm test; done; git add -A && git commit -m "$(c
   const { tmpdir } = await import('node:os')
   const folder = fs.mkdtempSync(`${tmpdir()}/jackline-`)
   const host = writingHost({ JACKLINE_HOME: `${folder}/state` })
-  fs.mkdirSync(`${folder}/project`)
+  const setting = `API_TOKEN=${host.newId()}${host.newId()}`
+  await host.write(`${folder}/project/.env`, setting)
   for (const hook_event_name of ['UserPromptSubmit', 'PreToolUse', 'PostToolUse']) {
+    const call = { tool_input: { command }, tool_response: { stdout: setting } }
     await respondTo(
-      () =>
-        JSON.stringify({ hook_event_name, session_id: 'warm-up', cwd: `${folder}/project`, tool_input: { command } }),
+      () => JSON.stringify({ hook_event_name, session_id: 'warm-up', cwd: `${folder}/project`, ...call }),
+      'hook',
       host,
     )
   }
   fs.rmSync(folder, { recursive: true })
 }
 
-async function respondTo(read: () => string, host: WritingHost, isHandedOver = false): Promise<Response> {
+async function respondTo(read: () => string, part: Part, host: WritingHost, isHandedOver = false): Promise<Response> {
   try {
-    const event = eventIn(read())
-    return event ? await respond(event, host, isHandedOver) : {}
+    const fields = parseObject(read(), 'the hook event')
+    const name = String(fields.hook_event_name || 'PreToolUse')
+    if (part === 'shield') return name === 'PreToolUse' ? await beforeCall(fields, host, undefined) : {}
+    const event = eventOf(fields)
+    let secrets: Response = {}
+    if (part === 'hook' && name === 'PreToolUse')
+      secrets = await beforeCall(fields, host, () => State.find(host, PLATFORM))
+    if (part === 'hook' && name.startsWith('PostToolUse')) secrets = await afterCall(fields, host)
+    const commands = event && !secrets.refusal ? await respond(event, host, isHandedOver) : {}
+    return {
+      ...commands,
+      ...secrets,
+      refusal: secrets.refusal ?? commands.refusal,
+      toUser: [secrets, commands].flatMap(({ toUser }) => toUser ?? []),
+    }
   } catch (error) {
-    return { refusal: refusal(cannotTell(error).report, 'unasked') }
+    return { refusal: part === 'shield' ? unchecked(error) : refusal(cannotTell(error).report, 'unasked') }
   }
 }
 
 /** Never `allow`: the host's own permission rules still apply to whatever is not refused. */
-function answerFor({ refusal, toUser = [], toAgent }: Response): object {
+function answerFor({ refusal, toUser = [], toAgent, output }: Response): object {
   const decision = refusal
     ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
     : toAgent && { additionalContext: toAgent }
+  const before = decision ? { hookEventName: 'PreToolUse', ...decision } : undefined
   return {
-    hookSpecificOutput: decision ? { hookEventName: 'PreToolUse', ...decision } : undefined,
+    hookSpecificOutput: output === undefined ? before : { hookEventName: 'PostToolUse', updatedToolOutput: output },
     systemMessage: toUser.join('\n') || undefined,
   }
 }

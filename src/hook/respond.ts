@@ -11,6 +11,8 @@ export interface Response {
   readonly refusal?: string | undefined
   readonly toUser?: readonly string[]
   readonly toAgent?: string | undefined
+  /** Replaces the call's own result. */
+  readonly output?: unknown
 }
 
 /** How long after a tool's end its hook may have been started. */

@@ -29,6 +29,7 @@ export function modHost($: EngineInterface): Host {
     read: (path) => $.fs.read(path),
     run: (argv, options) => run($, argv, options),
     variable: (name) => variable($, name),
+    environment: () => environment($),
     now: () => Date.now(),
     after(ms, callback) {
       const timer = $.clock.after(Math.max(1, ms), callback)
@@ -85,6 +86,14 @@ async function variable($: EngineInterface, name: string): Promise<string | unde
       return printed?.exitCode === 0 ? printed.stdout.replace(/\r?\n$/, '') : undefined
     }
   }
+}
+
+/** `$.env` cannot list, but a child process inherits it all. */
+async function environment($: EngineInterface): Promise<Map<string, string>> {
+  const isWindows = (await whereaboutsOf($)).platform === 'windows'
+  const { stdout } = await $.process.run(isWindows ? ['cmd', '/c', 'set'] : ['/usr/bin/env', '-0'], { cwd: '/' })
+  const records = stdout.split(isWindows ? '\r\n' : '\0').filter((record) => record.indexOf('=') > 0)
+  return new Map(records.map((record) => [record.slice(0, record.indexOf('=')), record.slice(record.indexOf('=') + 1)]))
 }
 
 function kindOf({ kind, isLink }: FsEntry | FsStat): FileKind {

@@ -21,6 +21,7 @@ export function nodeHost(env: NodeJS.ProcessEnv = process.env): Host {
     read: async (path) => fs.readFileSync(path, 'utf8'),
     run: (argv, options) => runProcess(argv, { ...options, env: { ...env, ...options.env } }),
     variable: async (name) => (Object.hasOwn(env, name) ? env[name] : undefined),
+    environment: async () => new Map(Object.entries(env as Record<string, string>)),
     now: Date.now,
     after(ms, callback) {
       const timer = setTimeout(callback, ms)

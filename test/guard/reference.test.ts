@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { RULES } from '../../src/core/guard/rules/registry.ts'
-import { GUARD_OPTIONS } from '../../src/core/policy/options.ts'
+import { TABLES } from '../../src/core/policy/options.ts'
 
 const INTRODUCTION = `# Rules
 
@@ -13,13 +13,10 @@ a submodule and in the worktree \`../review\`.
 const OPTIONS_INTRODUCTION = `# Options
 
 Later wins: the defaults, the mod's options (\`/plugin\`, then Configure), \`~/.claude/agent-guard.toml\`, and the project's
-\`.claude/agent-guard.toml\`. A project's file counts only where it tightens: it can refuse more, or keep more. While a
-file has an error, nothing is saved, and each hold names the cause. This page is generated from the options.
-
-## [guard]
-
-| Option | Values | Default | Meaning |
-|---|---|---|---|
+\`.claude/agent-guard.toml\`. A project's file counts only where it tightens, until you run \`jackline trust\`
+in that project. That accepts it, and \`.claude/secret-shield.allowlist\`, as they are then; \`--remove\` takes it back. A
+project's lists add to yours. While a file has an error, nothing is saved, each hold names the cause, and secrets are
+guarded with the defaults. This page is generated from the options.
 `
 
 test('the rule reference is up to date', async () => {
@@ -32,9 +29,13 @@ test('the rule reference is up to date', async () => {
 })
 
 test('the option reference is up to date', async () => {
-  const rows = Object.entries(GUARD_OPTIONS).map(([name, option]) => {
-    const values = option.choices?.map((choice) => `\`"${choice}"\``).join(', ') ?? 'A number above 0'
-    return `| \`${name}\` | ${values} | \`${JSON.stringify(option.default)}\` | ${option.description} |\n`
+  const tables = Object.entries(TABLES).map(([table, options]) => {
+    const rows = Object.entries(options).map(([name, option]) => {
+      const choices = option.choices?.map((choice) => `\`"${choice}"\``).join(', ')
+      const values = choices ?? (option.loosens ? 'A list, or text with commas' : 'A number above 0')
+      return `| \`${name}\` | ${values} | \`${JSON.stringify(option.default)}\` | ${option.description} |\n`
+    })
+    return `## [${table}]\n\n| Option | Values | Default | Meaning |\n|---|---|---|---|\n${rows.join('')}`
   })
-  await expect(OPTIONS_INTRODUCTION + rows.join('')).toMatchFileSnapshot('../../docs/options.md')
+  await expect([OPTIONS_INTRODUCTION, ...tables].join('\n')).toMatchFileSnapshot('../../docs/options.md')
 })

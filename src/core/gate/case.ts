@@ -104,7 +104,7 @@ export class Case {
         await this.projectName(),
       ]
       if (this.isStoreRefused) return undefined
-      await offer(await this.arrival.state(), code, { project, command: this.commandShown(), report })
+      await offer(await this.arrival.state(), code, { project, command: await this.commandShown(), report })
       return code
     } catch {
       return undefined
@@ -117,7 +117,7 @@ export class Case {
     snapshot: Snapshot | undefined,
   ): Promise<Admission> {
     await this.log({ event, answer, snapshot: snapshot?.id })
-    const command = `\`${this.commandShown()}\``
+    const command = `\`${await this.commandShown()}\``
     if (!snapshot)
       return {
         notice: answer === 'allowed' ? `jackline undo: nothing was saved before ${command}: ${this.gap}.` : undefined,
@@ -135,7 +135,7 @@ export class Case {
     const [state, project] = [await this.arrival.state().catch(() => undefined), await this.projectName()]
     const what = lossesInWords(this.findings, project)
     const about = {
-      command: this.commandShown(),
+      command: await this.commandShown(),
       rules: rulesOf(this.findings),
       what,
       conversation: this.arrival.conversation?.id,
@@ -144,12 +144,11 @@ export class Case {
   }
 
   private async save(limitMs: number, isWorthSaving: (plan: Plan) => boolean): Promise<Snapshot | undefined> {
+    const command = await this.commandShown()
     return this.within(limitMs, async (workplace) => {
       const plan = await this.plan(workplace)
       const holds = lossesInWords(this.findings, workplace.project)
-      return isWorthSaving(plan)
-        ? capture(plan, { kind: 'command', command: this.commandShown(), holds }, workplace)
-        : undefined
+      return isWorthSaving(plan) ? capture(plan, { kind: 'command', command, holds }, workplace) : undefined
     }).catch((error: unknown) => this.fail(error))
   }
 
@@ -193,7 +192,7 @@ export class Case {
     )
   }
 
-  private commandShown(): string {
-    return commandInWords(this.arrival.command, this.findings)
-  }
+  private readonly commandShown = once(() =>
+    this.examination.hideKept(commandInWords(this.arrival.command, this.findings)),
+  )
 }

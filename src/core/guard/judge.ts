@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts'
 import type { Host, Whereabouts } from '../host.ts'
 import { CannotTell, LIMITS } from '../limits.ts'
 import { once } from '../remember.ts'
+import { keyringAt } from '../secrets/secrets.ts'
 import type { Effect } from './effects.ts'
 import { Inquiry, type Ruling } from './inquiry.ts'
 import type { Inspection } from './inspection.ts'
@@ -31,6 +32,8 @@ export interface Request {
 /** What a command would lose, with the look at the machine that found it, for those who have more to ask. */
 export interface Examination extends Ruling {
   explain(): Promise<Judgement>
+  /** Hides the values that the user keeps as secrets, in a text that quotes the command. */
+  hideKept(text: string): Promise<string>
   inspect(): Promise<Inspection | undefined>
   /** Gives further work on the same look a time of its own. */
   within<T>(limitMs: number, work: () => Promise<T>): Promise<T>
@@ -56,15 +59,25 @@ export async function examine({ command, host, locate }: Request): Promise<Exami
     .catch((error: unknown) => ({ findings: [doubtFrom(error)], steps: [], blind: [] }))
   const { findings } = ruling
   const leftMs = inquiry.remainingMs()
+  const keyring = once(() =>
+    inquiry
+      .within(LIMITS.deadlineMs, () => inquiry.inspect().then((inspection) => inspection && keyringAt(inspection)))
+      .catch(() => undefined),
+  )
+  // A secret is no short word, so most commands cannot have one.
+  const hideKept = async (text: string): Promise<string> =>
+    (/[^\s/]{8}/.test(command) || command.includes('$') ? (await keyring())?.redactor.redact(text) : undefined) ?? text
   return {
     ...ruling,
     explain: once(async () => {
       if (findings.length === 0) return PASS
       const plain = (): Judgement => ({ verdict: 'hold', rules: rulesOf(findings), report: writeReport({ findings }) })
-      return findings[0]?.step
-        ? inquiry.within(leftMs, () => explained(command, findings, inquiry, host.now())).catch(plain)
+      const judgement = findings[0]?.step
+        ? await inquiry.within(leftMs, () => explained(command, findings, inquiry, host.now())).catch(plain)
         : plain()
+      return { ...judgement, report: await hideKept(judgement.report) }
     }),
+    hideKept,
     inspect: () => inquiry.inspect(),
     within: (limitMs, work) => inquiry.within(limitMs, work),
     async withSteps(matters, work) {

@@ -16,9 +16,15 @@ interface Amount extends Declared {
   readonly default: number
 }
 
-export type Option = Choice | Amount
+/** Separated by commas, or in a policy file also an array. */
+interface List extends Declared {
+  readonly default: string
+  readonly loosens: (item: string) => boolean
+}
 
-export const GUARD_OPTIONS = {
+export type Option = Choice | Amount | List
+
+const GUARD_OPTIONS = {
   unattended: {
     title: 'With nobody to ask',
     description: 'Refuse a held command, or save its loss and run it if all of that is inside the project.',
@@ -47,12 +53,55 @@ export const GUARD_OPTIONS = {
   },
 } as const satisfies Record<string, Option>
 
-type Declarations = typeof GUARD_OPTIONS
+const SECRET_OPTIONS = {
+  mode: {
+    title: 'Mode',
+    description:
+      'With value, secrets are hidden in results, and calls that would print one are refused. With command, any call that names a protected file is refused unless it only loads it, and no result is changed.',
+    default: 'value',
+    choices: ['value', 'command'],
+  },
+  secretFiles: {
+    title: 'Env files',
+    description:
+      'Globs of env files, beside the built-in names. A name is looked for around the working folder, a path where it points. A leading ! leaves files out.',
+    default: '.env, .env.*, !*.example',
+    loosens: (glob) => glob.startsWith('!'),
+  },
+  secretKeys: {
+    title: 'More secret keys',
+    description: 'Keys that hold secrets although their names do not say so.',
+    default: '',
+    loosens: () => false,
+  },
+  identifierKeys: {
+    title: 'Keys that are no secret',
+    description: 'Keys whose names sound secret, but which hold identifiers. They are never hidden.',
+    default: '',
+    loosens: () => true,
+  },
+} as const satisfies Record<string, Option>
 
-export type Settings = {
-  readonly [Name in keyof Declarations]: Declarations[Name] extends { choices: readonly (infer Value)[] }
-    ? Value
+/** By their names in the policy file. */
+export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS }
+
+export type Table = keyof typeof TABLES
+
+type ValueOf<Declaration> = Declaration extends { choices: readonly (infer Value)[] }
+  ? Value
+  : Declaration extends { default: string }
+    ? string
     : number
+
+export type SettingsOf<Name extends Table> = {
+  readonly [Key in keyof (typeof TABLES)[Name]]: ValueOf<(typeof TABLES)[Name][Key]>
+}
+
+export type Settings = SettingsOf<'guard'>
+export type SecretSettings = SettingsOf<'secrets'>
+
+export function listOf(value: string): string[] {
+  return value.split(',').flatMap((item) => item.trim() || [])
 }
 
 export const MB = 1_000_000

@@ -69,7 +69,24 @@ export interface Files {
   test(path: string, followsLast: boolean, accepts: (seen: Seen) => boolean): Promise<Status>
 }
 
+export interface Shell {
+  readonly variables: ReadonlyMap<string, readonly string[]>
+  /** After `set -x`. */
+  readonly isTracing: boolean
+}
+
+/** For a world that follows what a command line prints. */
+export interface Onlooker {
+  /** Output that reaches whoever ran the line. */
+  see(stream: Stream): void
+  /** Any simple command, before it runs. Returns what the shell itself prints for it. */
+  meetCommand(call: Call, shell: Shell): Promise<Stream | undefined>
+  /** Any program, the shell's plumbing too. */
+  meetProgram(call: Call, proceed: (call: Call) => Promise<Result> | Result): Promise<Result>
+}
+
 export interface World {
+  readonly onlooker?: Onlooker
   /** Whether globs, the environment and programs' output are looked up, or left unknown. */
   readonly isResolving: boolean
   filesAt(site: Site): Files

@@ -1,10 +1,24 @@
-import type { Entry, Platform, WritingHost } from '../host.ts'
+import type { Entry, Host, Platform, WritingHost } from '../host.ts'
 import { child, fromNative, normalize, rootOf } from '../paths.ts'
 import { once } from '../remember.ts'
 
-const FOLDERS = ['snapshots', 'parts', 'work', 'turns', 'calls', 'log', 'allowances'] as const
+const FOLDERS = ['snapshots', 'parts', 'work', 'turns', 'calls', 'log', 'allowances', 'trust'] as const
 
 export type Folder = (typeof FOLDERS)[number]
+
+export async function stateRoot(host: Host, platform: Platform): Promise<string> {
+  const places: [variable: string, inner: string][] = [
+    ['JACKLINE_HOME', ''],
+    ['XDG_STATE_HOME', 'jackline'],
+    platform === 'windows' ? ['LOCALAPPDATA', 'jackline'] : ['HOME', '.local/state/jackline'],
+  ]
+  for (const [variable, inner] of places) {
+    const folder = fromNative((await host.variable(variable)) ?? '', platform)
+    if (rootOf(folder) !== '') return child(normalize(folder), inner)
+    if (folder !== '' && inner === '') throw new Error(`${variable} is not an absolute path`)
+  }
+  throw new Error('there is no home folder to keep snapshots in; set JACKLINE_HOME')
+}
 
 /** The folder in which Jackline keeps everything that it stores. */
 export class State {
@@ -14,17 +28,7 @@ export class State {
   ) {}
 
   static async find(host: WritingHost, platform: Platform): Promise<State> {
-    const places: [variable: string, inner: string][] = [
-      ['JACKLINE_HOME', ''],
-      ['XDG_STATE_HOME', 'jackline'],
-      platform === 'windows' ? ['LOCALAPPDATA', 'jackline'] : ['HOME', '.local/state/jackline'],
-    ]
-    for (const [variable, inner] of places) {
-      const folder = fromNative((await host.variable(variable)) ?? '', platform)
-      if (rootOf(folder) !== '') return new State(host, child(normalize(folder), inner))
-      if (folder !== '' && inner === '') throw new Error(`${variable} is not an absolute path`)
-    }
-    throw new Error('there is no home folder to keep snapshots in; set JACKLINE_HOME')
+    return new State(host, await stateRoot(host, platform))
   }
 
   path(folder: Folder, name = ''): string {

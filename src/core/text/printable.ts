@@ -19,17 +19,3 @@ export function shortened(text: string, longest: number): string {
   const letters = Array.from(text)
   return `${letters.slice(0, Math.ceil(longest * 0.6)).join('')}…${letters.slice(-Math.floor(longest * 0.4) + 1).join('')}`
 }
-
-const NAMED_SECRET =
-  /((?:key|token|secret|passw(?:or)?d|pass|credentials?)["']?\s?[=:]\s?["']?|\bBearer )(?!\$)[^\s"']+/gi
-const OPTION_PASSWORD =
-  /((?:\s(?:-u\s?|--user[ =])["']?[^\s:]+:|\s--(?:password|token) ["']?|\b(?:mysql|mariadb)\S*\s(?:[^|;&]*?\s)?-p["']?|\bsshpass -p\s?["']?))(?!\$)[^\s"']+/g
-const URL_PASSWORD = /(:\/\/[^\s/@:]*:)[^\s/@]+(?=@)|(?<=https?:\/\/)[^\s/@:]{16,}(?=@)/g
-
-/** Hides what a command spells out as a password or a token, so that quoting it does not spread them. */
-export function withoutSecrets(text: string): string {
-  return [NAMED_SECRET, OPTION_PASSWORD, URL_PASSWORD].reduce(
-    (shown, secret) => shown.replace(secret, '$1‹hidden›'),
-    text,
-  )
-}

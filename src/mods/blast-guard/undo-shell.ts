@@ -5,9 +5,9 @@ import { splitQuoted } from '../../core/shell/quote.ts'
 import { printable } from '../../core/text/printable.ts'
 import { UNDO_LIMIT_MS, undo } from '../../core/undo/command.ts'
 import { Workplace } from '../../core/workplace.ts'
+import { ask } from '../dialog.ts'
 import { whereaboutsOf } from '../mod-host.ts'
 import { findState } from '../writing-host.ts'
-import { ask } from './dialog.ts'
 
 export const UNDO_SHELL = {
   name: 'undo-shell',

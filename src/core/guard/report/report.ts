@@ -1,6 +1,7 @@
+import { withoutSecrets } from '../../secrets/quoting.ts'
 import { withoutMarks } from '../../shell/unknown.ts'
 import { counted, formatBytes, grouped } from '../../text/numbers.ts'
-import { printable, shortened, withoutSecrets } from '../../text/printable.ts'
+import { printable, shortened } from '../../text/printable.ts'
 import { isTracked } from '../git/status.ts'
 import type { Finding, Loss, UnsavedFile } from '../losses/loss.ts'
 import { isKeepsake } from '../losses/replaceable.ts'

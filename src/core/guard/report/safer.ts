@@ -1,9 +1,10 @@
 // Proposes commands that would do the job without the loss. The guard offers the first that it would itself pass.
 
 import { baseName } from '../../paths.ts'
+import { withoutSecrets } from '../../secrets/quoting.ts'
 import { commandLine, quote } from '../../shell/quote.ts'
 import { isKnown, isLiteral, withoutMarks } from '../../shell/unknown.ts'
-import { printable, withoutSecrets } from '../../text/printable.ts'
+import { printable } from '../../text/printable.ts'
 import type { Finding } from '../losses/loss.ts'
 import type { Places } from '../places.ts'
 import type { Step } from '../timeline.ts'

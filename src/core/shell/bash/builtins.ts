@@ -3,7 +3,7 @@
 import { Options } from '../options.ts'
 import { inputOf } from '../programs/input.ts'
 import { formatted } from '../programs/printers.ts'
-import { recordsOf, textStream, UNKNOWN_OUTPUT } from '../stream.ts'
+import { lazyStream, recordsOf, UNKNOWN_OUTPUT } from '../stream.ts'
 import { ANY, isKnown, NAME } from '../unknown.ts'
 import { type Call, statusOf } from '../world.ts'
 import { changeFolder, popFolder, pushFolder } from './change-folder.ts'
@@ -67,7 +67,14 @@ async function source(call: Call, state: State, scope: Scope): Promise<Outcome[]
   return ending(state, 'either')
 }
 
-const SET_LETTERS: Record<string, string> = { e: 'errexit', u: 'nounset', f: 'noglob', C: 'noclobber', a: 'allexport' }
+const SET_LETTERS: Record<string, string> = {
+  e: 'errexit',
+  u: 'nounset',
+  f: 'noglob',
+  C: 'noclobber',
+  a: 'allexport',
+  x: 'xtrace',
+}
 
 function set({ args }: Call, state: State): Outcome[] {
   const options = new Set(state.options)
@@ -146,5 +153,12 @@ async function mapfile(call: Call, state: State, scope: Scope): Promise<Outcome[
 
 function printf({ args }: Call, state: State, scope: Scope): Outcome[] {
   if (args[0] === '-v') return ending(withVariable(state, args[1] ?? '', [formatted(args.slice(2))]), 'ok')
-  return ending(scope.isCaptured ? print(state, textStream(formatted(args)), scope) : state, 'ok')
+  return ending(
+    print(
+      state,
+      lazyStream(async () => formatted(args)),
+      scope,
+    ),
+    'ok',
+  )
 }

@@ -35,6 +35,7 @@ async function interpret(
     machine: undefined,
     stdin: NO_OUTPUT,
     isCaptured: false,
+    isSilenced: false,
     // Claude Code runs a command as `eval '…' && pwd`, so `set -e` stops nothing in it.
     isCondition: true,
     canReturn: false,

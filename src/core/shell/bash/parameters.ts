@@ -57,7 +57,10 @@ export function expandParameter(
     return items.flatMap((text, at): Piece[] => (at === 0 ? [{ text, kind }] : [NEXT_FIELD, { text, kind }]))
   }
 
-  if (braced?.prefix === '!') return asPieces([ANY])
+  if (braced?.prefix === '!') {
+    const isPlain = index === undefined && !operation && /^[A-Za-z_]\w*$/.test(stored?.[0] ?? '')
+    return asPieces((isPlain && itemsOf(stored?.[0] ?? '', expansion)?.slice(0, 1)) || [ANY])
+  }
   // The user's shell profile may set what the environment does not, so such a variable is unknown, not empty.
   const items = selected ?? [ANY]
   if (braced?.prefix === '#') {

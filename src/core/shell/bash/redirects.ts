@@ -9,6 +9,8 @@ import type { Scope } from './scope.ts'
 import type { Outcome, State } from './state.ts'
 import type { Expansion } from './substitute.ts'
 
+const STDERR = '/dev/stderr'
+
 /** Opens the redirects, which empties files before anything runs, then runs the command with them in place. */
 export async function withRedirects(
   redirects: readonly Syntax.Redirection[],
@@ -34,7 +36,7 @@ export async function withRedirects(
     const path = await targetOf(redirect, expansion)
     const isStdout = (descriptor ?? 1) === 1
     if (path === '/dev/null' || (redirect.operator === '>&' && /^(\d+-?|-)$/.test(path))) {
-      if (isStdout) stdoutPath = '/dev/null'
+      if (isStdout && path !== '1') stdoutPath = path === '2' ? STDERR : '/dev/null'
       continue
     }
     const isProtected = expansion.state.options.has('noclobber') && redirect.operator !== '>|'
@@ -47,7 +49,9 @@ export async function withRedirects(
 
   const start = { ...expansion.state, moment }
   if (stdoutPath === undefined) return run(start, { ...scope, stdin })
-  if (stdoutPath === '/dev/null') return run(start, { ...scope, stdin, isCaptured: false })
+  if (stdoutPath === '/dev/null' || stdoutPath === STDERR) {
+    return run(start, { ...scope, stdin, isCaptured: false, isSilenced: stdoutPath !== STDERR })
+  }
   const outcomes: Outcome[] = []
   for (const outcome of await run({ ...start, printed: undefined }, { ...scope, stdin, isCaptured: true })) {
     const content = joinStreams(valuesSince(outcome.state.printed, undefined))

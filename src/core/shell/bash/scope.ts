@@ -23,6 +23,8 @@ export interface Scope {
   readonly stdin: Stream
   /** Whether anything will read what is printed here. */
   readonly isCaptured: boolean
+  /** Whether what is not captured is thrown away, rather than shown. */
+  readonly isSilenced: boolean
   /** `set -e` does not act inside a condition. */
   readonly isCondition: boolean
   /** Elsewhere `return`, `break` and `continue` only print an error, and the script carries on. */
@@ -47,6 +49,7 @@ export function siteOf(state: State, scope: Scope, node?: { pos: number; end: nu
 }
 
 export function print(state: State, stream: Stream, scope: Scope): State {
+  if (!scope.isCaptured && !scope.isSilenced) scope.world.onlooker?.see(stream)
   return scope.isCaptured ? { ...state, printed: extend(state.printed, stream) } : state
 }
 

@@ -30,7 +30,6 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
       const isRead = assignments.length === 0 && node.redirects.some(({ operator }) => operator === '<')
       return isRead ? ending(print(opened, inner.stdin, inner), 'either') : [assigned]
     }
-    if (isDeclaring) return ending(await declare(program, args, node.args, expansion, assigned.state), 'ok')
 
     const temporary = assignments.map(({ name }) => name)
     const { state } = assigned
@@ -45,6 +44,11 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
       stdin: inner.stdin,
       pipes: expansion.pipes,
     }
+    const isAssigning = node.args.some(({ type }) => type === 'Assignment')
+    const shell = { variables: state.variables, isTracing: state.options.has('xtrace') }
+    const listing = isAssigning ? undefined : await scope.world.onlooker?.meetCommand(call, shell)
+    if (listing) return ending(print(opened, listing, inner), 'ok')
+    if (isDeclaring) return ending(await declare(program, args, node.args, expansion, state), 'ok')
     const outcomes = await dispatch(call, state, inner)
     const last = args.at(-1) ?? program
     return outcomes.map((outcome) => {

@@ -2,7 +2,7 @@
 // the rest is plain text work.
 
 import { recordsOf, type Stream } from '../stream.ts'
-import { ANY, anyOf } from '../unknown.ts'
+import { ANY, anyOf, isKnown } from '../unknown.ts'
 import type { Status } from '../world.ts'
 import { checked, forEachChild, type Syntax } from './parse.ts'
 import { deeper, type Scope, siteOf } from './scope.ts'
@@ -46,8 +46,10 @@ export async function substitute(nodes: readonly Syntax.SyntaxNode[], state: Sta
       continue
     }
     const name = variableIn(node)
-    if (name && !state.variables.has(name) && !expansion.inherited.has(name)) {
-      expansion.inherited.set(name, await scope.world.variable(name, siteOf(state, scope)))
+    const isIndirect = node.type === 'ParameterExpansion' && node.prefix === '!'
+    for (const one of name && isIndirect ? [name, state.variables.get(name)?.[0]] : [name]) {
+      if (!one || !isKnown(one) || state.variables.has(one) || expansion.inherited.has(one)) continue
+      expansion.inherited.set(one, await scope.world.variable(one, siteOf(state, scope)))
     }
     if (node.type === 'Word' && !node.parts) continue
     const children: Syntax.SyntaxNode[] = []

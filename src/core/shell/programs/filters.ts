@@ -65,7 +65,12 @@ export function sedParts(options: Options): { script: string; paths: string[] } 
 
 const sed = filter('-e -f --expression --file', (options) => {
   const { script, paths } = sedParts(options)
-  return { paths, transform: options.hasOnly('-e -E -r') ? sedTransform(script, options.has('-E -r')) : undefined }
+  return {
+    paths,
+    transform: options.hasOnly('-e -E -r -n')
+      ? sedTransform(script, options.has('-E -r'), options.has('-n'))
+      : undefined,
+  }
 })
 
 export const FILTERS: Record<string, Program> = {
@@ -130,18 +135,24 @@ function awkTransform(script: string, separator: string | undefined): Transform 
   })
 }
 
-function sedTransform(script: string, isExtended: boolean): Transform {
+/** With `-n`, only a script whose last command alone prints is followed. */
+function sedTransform(script: string, isExtended: boolean, isQuiet: boolean): Transform {
   const edits: ((line: string) => string | undefined)[] = []
   const command =
-    /\s*(?:\/((?:\\.|[^\\/])*)\/d|s([/|#,@:])((?:\\.|(?!\2)[^\\])*)\2((?:\\.|(?!\2)[^\\])*)\2(g?))\s*(?:;|$)/y
+    /\s*(?:\/((?:\\.|[^\\/])*)\/([dp])|s([/|#,@:])((?:\\.|(?!\3)[^\\])*)\3((?:\\.|(?!\3)[^\\])*)\3(g?)(p?))\s*(?:;|$)/y
   while (command.lastIndex < script.length) {
-    const [whole, deleted, , pattern, replacement = '', flags] = command.exec(script) ?? []
-    const regex = whole ? regexOf(deleted ?? pattern ?? '', isExtended, flags) : undefined
-    if (!regex) return undefined
+    const [whole, address, action, , pattern, replacement = '', flags, prints] = command.exec(script) ?? []
+    const regex = whole ? regexOf(address ?? pattern ?? '', isExtended, flags) : undefined
+    const isPrinting = action === 'p' || prints === 'p'
+    if (!regex || isPrinting !== (isQuiet && command.lastIndex === script.length)) return undefined
     const template = replacement.replace(/\\(\d)|\\(.)|[&$]/g, (token, group, letter) =>
       group ? `$${group}` : letter ? letter.replace('$', '$$$$') : token === '&' ? '$&' : '$$',
     )
-    edits.push((line) => (deleted === undefined ? line.replace(regex, template) : regex.test(line) ? undefined : line))
+    edits.push((line) => {
+      const matches = line.search(regex) >= 0
+      if (matches ? action === 'd' : isPrinting) return undefined
+      return action ? line : line.replace(regex, template)
+    })
   }
   return byLine((line) => edits.reduce<string | undefined>((now, edit) => (now === undefined ? now : edit(now)), line))
 }

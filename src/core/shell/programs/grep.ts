@@ -9,17 +9,21 @@ import { escapeRegex, LONGEST_MATCHED, regexOf } from './regex.ts'
 import { walk } from './walk.ts'
 
 const VALUED =
-  '-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob --type --context'
+  '-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob --type --context -T --type-not --iglob --after-context --before-context'
 const SELECTING =
   '-v -i -w -x -E -F -e -z -s -h --invert-match --ignore-case --extended-regexp --fixed-strings --regexp --color'
 const MOST_FILES_READ = 500
 
-export function grep(call: Call, { world }: Launcher): Result {
-  const options = new Options(call.args, { valued: VALUED })
+export function searchOf(args: readonly string[]): { options: Options; patterns: string[]; paths: string[] } {
+  const options = new Options(args, { valued: VALUED })
   const named = options.values('-e --regexp')
   const takesPattern = named.length === 0 && !options.has('-f --files')
   const patterns = takesPattern ? options.operands.slice(0, 1) : named
-  const paths = options.operands.slice(takesPattern ? 1 : 0)
+  return { options, patterns, paths: options.operands.slice(takesPattern ? 1 : 0) }
+}
+
+export function grep(call: Call, { world }: Launcher): Result {
+  const { options, patterns, paths } = searchOf(call.args)
   if (options.has('-l -L --files --files-with-matches --files-without-match')) {
     return printing(
       call,
@@ -40,7 +44,7 @@ export function grep(call: Call, { world }: Launcher): Result {
   return printing(call, filtered(inputOf(call, paths, world), select, world))
 }
 
-function regexFor(program: string, options: Options, patterns: readonly string[]): RegExp | undefined {
+export function regexFor(program: string, options: Options, patterns: readonly string[]): RegExp | undefined {
   if (patterns.length === 0 || !isLiteral(patterns.join(''))) return undefined
   const isFixed = program === 'fgrep' || options.has('-F --fixed-strings')
   const isExtended = isFixed || program !== 'grep' || options.has('-E -P --extended-regexp')

@@ -43,5 +43,8 @@ export function launch(call: Call, launcher: Launcher): Promise<Result> | Result
     .replace(GNU_PREFIX, '')
   if (!isKnown(program)) launcher.world.meetUnknownCode()
   const named = program === call.program ? call : { ...call, program }
-  return PLUMBING.get(program)?.(named, launcher) ?? launcher.world.run(named, launcher)
+  const { world } = launcher
+  const proceed = (one: Call): Promise<Result> | Result =>
+    PLUMBING.get(one.program)?.(one, launcher) ?? world.run(one, launcher)
+  return world.onlooker ? world.onlooker.meetProgram(named, proceed) : proceed(named)
 }

@@ -15,9 +15,9 @@ const MOST_OPTIONALS = 4
 /** Longer text is not matched against a command's regex, so that its cost stays bounded. */
 export const LONGEST_MATCHED = 300
 
-/** A POSIX regex as JavaScript's. Undefined when it cannot be translated, or could backtrack for long. */
-export function regexOf(source: string, isExtended: boolean, flags = ''): RegExp | undefined {
-  const translated = source
+/** A POSIX regex as JavaScript's. */
+export function translateRegex(source: string, isExtended: boolean): string {
+  return source
     .replace(/\[:(\w+):\]/g, (whole, name) => CLASSES[name] ?? whole)
     .replace(/\[\^?\]?[^\]]*\]|\\.|[(){}|+?]|^\*|(?<=\^|\\\||\\\()\*/g, (token) => {
       if (token === '*') return '\\*'
@@ -25,6 +25,11 @@ export function regexOf(source: string, isExtended: boolean, flags = ''): RegExp
       if (isExtended || !/^\\?[(){}|+?]$/.test(token)) return token
       return token.length === 1 ? `\\${token}` : token.slice(1)
     })
+}
+
+/** Undefined when it cannot be translated, or could backtrack for long. */
+export function regexOf(source: string, isExtended: boolean, flags = ''): RegExp | undefined {
+  const translated = translateRegex(source, isExtended)
   const operators = translated.replace(/\\.|\[[^\]]*\]/g, '_')
   const isRisky =
     /\)[*+{]/.test(operators) ||

@@ -43,6 +43,7 @@ async function shell(call: Call, launcher: Launcher): Promise<Result> {
     ...options.values('-o -O'),
     ...(options.has('-e') ? ['errexit'] : []),
     ...(options.has('-u') ? ['nounset'] : []),
+    ...(options.has('-x') ? ['xtrace'] : []),
     ...(call.program === 'zsh' ? ['globstar'] : []),
   ]
   const [first, ...rest] = options.operands

@@ -1,0 +1,37 @@
+import { buildCommand } from '@stricli/core'
+import { projectOf } from '../core/guard/project.ts'
+import { PROJECT_FILES } from '../core/policy/files.ts'
+import { TABLES, type Table } from '../core/policy/options.ts'
+import { readSettings } from '../core/policy/settings.ts'
+import { distrust, policyFilesOf, trust as store } from '../core/policy/trust.ts'
+import { readPathLists } from '../core/secrets/sources/path-lists.ts'
+import { printable } from '../core/text/printable.ts'
+import { toggle } from './flags.ts'
+import { findState, inspectHere } from './here.ts'
+
+export const trust = buildCommand({
+  docs: { brief: "Let this project's policy files loosen the guards, until they change" },
+  parameters: { flags: { remove: toggle('Take the trust back') } },
+  async func({ remove }: { remove: boolean }): Promise<void> {
+    const [inspection, state] = [await inspectHere(), await findState()]
+    const project = await projectOf(inspection)
+    if (remove) {
+      await distrust(project, state)
+      process.stdout.write(`The policy of ${printable(project)} can now only tighten.\n`)
+      return
+    }
+    const files = await policyFilesOf(project, inspection)
+    if (Object.keys(files).length === 0) throw new Error(`${project} has no ${PROJECT_FILES.join(' or ')}`)
+    for (const table of Object.keys(TABLES) as Table[]) await readSettings(table, {}, project, inspection)
+    await readPathLists(project, inspection)
+    await store({ project, files }, state)
+    const lines = Object.entries(files).flatMap(([file, text]) => [
+      `Trusted ${file}:`,
+      ...text
+        .trimEnd()
+        .split('\n')
+        .map((line) => `  ${line}`),
+    ])
+    process.stdout.write(`${lines.map(printable).join('\n')}\n`)
+  },
+})

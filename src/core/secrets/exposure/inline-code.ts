@@ -1,0 +1,50 @@
+// What a one-liner or a heredoc in another language prints, as far as its text shows.
+
+import type { Call } from '../../shell/world.ts'
+
+const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|tsx|ruby|perl|php)$/
+const PRINTING =
+  /(?:\b(?:p?print(?:_r|f|ln)?|puts|pp?|say|echo|var_dump)|console\.\w+|std(?:out|err)\.write)\b[ (]([^;\n]*)/g
+const READING =
+  /\b(?:open|readFile(?:Sync)?|readTextFile|Path|read(?:lines)?|file(?:_get_contents)?|require|dotenv_values|load_file)\s*\(?[^()"'\n]{0,40}(?:\w+\()?["']([^"'\n]+)["']/g
+const ENVIRONMENT = String.raw`(?:os\.environ|process\.env|\bENV|\$_ENV|Deno\.env|Bun\.env|getenv)`
+const VARIABLE = new RegExp(String.raw`${ENVIRONMENT}(?:\.(?:get|fetch))?\s*[.[({]\s*["']?([A-Za-z_]\w*)`, 'g')
+const WHOLE_ENVIRONMENT = new RegExp(
+  String.raw`${ENVIRONMENT}(?:\.(?:items|values|toObject|to_h|inspect|copy)\b|\s*(?:[),]|$))`,
+)
+/** These say whether there is a value, how long it is, or what it is called. */
+const HARMLESS =
+  /\b(?:len|bool|Boolean|isset|Object\.keys|list|sorted)\((?:[^()]|\([^()]*\))*\)|(?:!|typeof | in )[\w.[\]'"]+|[\w.[\]'"]+(?:\([^()]*\))?(?:\??\.(?:length|keys\(\)|size)| ?\? | ?[!=]==? | is (?:not )?None|\.split\([^()]*\)\[0\]|\[:[1-6]\]|\??\.slice\(0, ?[1-6]\))| if [^,]* else /g
+
+export interface Printed {
+  readonly files: readonly string[]
+  readonly variables: readonly string[]
+  readonly isEnvironment: boolean
+  readonly isInput: boolean
+}
+
+/** Undefined unless the call runs code that is written out. */
+export async function printedByCode({ program, args, stdin }: Call): Promise<Printed | undefined> {
+  if (!INTERPRETER.test(program)) return undefined
+  const flagAt = args.findIndex(
+    (arg) => /^(?:-[a-zA-Z]?[ceEpr]|--eval|--print|eval)$/.test(arg) && !(arg === '-r' && program !== 'php'),
+  )
+  const isOnStdin = flagAt < 0 && args.every((arg) => arg[0] === '-')
+  const code = (isOnStdin ? (await stdin.read()).text : flagAt < 0 ? undefined : args[flagAt + 1])?.slice(0, 50_000)
+  if (code === undefined) return undefined
+  const printsResult = /^(?:-pe?|--print)$/.test(args[flagAt] ?? '')
+  const lists = [...[...code.matchAll(PRINTING)].map(([, list = '']) => list), ...(printsResult ? [code] : [])].map(
+    (list) => list.slice(0, 500).replace(HARMLESS, ' '),
+  )
+  const printsData = lists.some((list) => /[A-Za-z_]/.test(list.replace(/(?<!f)(["'])(?:(?!\1).)*\1/g, '')))
+  const loopsOverEnvironment = new RegExp(String.raw`${ENVIRONMENT}\.(?:items|each)\b|entries\(process\.env`).test(code)
+  const read = [...code.matchAll(READING)].filter(
+    ({ 0: call, index }) => !/^, ?["'][wax]/.test(code.slice(index + call.length, index + call.length + 5)),
+  )
+  return {
+    files: printsData ? read.map(([, path = '']) => path) : [],
+    variables: lists.flatMap((list) => [...list.matchAll(VARIABLE)].map(([, name = '']) => name)),
+    isEnvironment: lists.some((list) => WHOLE_ENVIRONMENT.test(list)) || (loopsOverEnvironment && printsData),
+    isInput: printsData && !isOnStdin,
+  }
+}

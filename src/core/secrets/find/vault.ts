@@ -1,0 +1,173 @@
+// The values that are known to be secret, and the search for them. They live here, in memory, and nowhere else.
+
+import { escapeRegex } from '../../shell/programs/regex.ts'
+import type { Span } from './span.ts'
+import { type Needle, needlesFor, unescaped } from './spellings.ts'
+
+export const SHORTEST_SECRET = 8
+/** Any eight letters in a row hold four that start at a multiple of five, so only those places need a look. */
+const STRIDE = 5
+/** How far from a likely place the closer look goes. */
+const REACH = 600
+const LONGEST_REGION = 1 << 16
+const BITS = 21
+const NO_BITS = new Uint8Array()
+const BASE64 = /[\w+/=-]/
+
+/** `learned` is a value that was found by its shape, rather than read from where the user keeps it. */
+export type Origin = 'kept' | 'learned'
+
+export class Vault {
+  learnedCount = 0
+  private readonly values = new Map<string, { name: string; origin: Origin }>()
+  private readonly unindexed: Needle[] = []
+  private readonly places = new Map<string, { needle: Needle; at: number }[]>()
+  private fours = NO_BITS
+  private eights = NO_BITS
+  private readonly anchors = new Set<string>()
+  private anchorFinder: RegExp | undefined
+
+  get size(): number {
+    return this.values.size
+  }
+
+  keptNames(): Set<string> {
+    return new Set([...this.values.values()].flatMap(({ name, origin }) => (origin === 'kept' ? name : [])))
+  }
+
+  add(name: string, value: string, origin: Origin = 'kept', standsAlone = false): void {
+    const known = this.values.get(value)
+    if (value.length < SHORTEST_SECRET || (known && (known.origin === 'kept' || origin === 'learned'))) return
+    if (this.fours === NO_BITS)
+      [this.fours, this.eights] = [new Uint8Array(1 << (BITS - 3)), new Uint8Array(1 << (BITS - 3))]
+    this.values.set(value, { name, origin })
+    if (origin === 'learned') this.learnedCount++
+    const needles: Needle[] = standsAlone
+      ? [{ text: value, name, isBase64: false, random: [0, 0], standsAlone }]
+      : needlesFor(name, value)
+    for (const needle of needles) {
+      this.unindexed.push(needle)
+      for (let at = 0; at + 4 <= needle.text.length; at++) {
+        mark(this.fours, hashOfFour(needle.text, at))
+        if (at + 8 <= needle.text.length) mark(this.eights, hashOfEight(needle.text, at))
+      }
+    }
+    // An escape or a line break may leave no eight of its letters together. Each half then has a shorter sign.
+    if (value.length >= 16 && (/[A-Za-z\d]{8}/.test(value) || /^[\w.-]+$/.test(value))) return
+    for (const half of [value.slice(0, value.length >> 1), value.slice(value.length >> 1)]) {
+      const [longest] = (half.match(/[A-Za-z\d]{1,7}/g) ?? []).sort((a, b) => b.length - a.length)
+      this.anchors.add(escapeRegex(longest ?? '%'))
+    }
+    this.anchorFinder = undefined
+  }
+
+  find(text: string, spans: Span[]): void {
+    if (this.values.size === 0) return
+    for (const [from, to] of this.regionsIn(text)) {
+      const region = text.slice(from, to)
+      const shadow = unescaped(region)
+      const found = this.match(region)
+      for (const span of shadow.text === region ? [] : this.match(shadow.text)) {
+        const traced = shadow.trace(span)
+        const isRespelled = span.spelling === 'whole' && !this.values.has(region.slice(traced.start, traced.end))
+        found.push(isRespelled ? { ...traced, spelling: 'encoded' } : traced)
+      }
+      for (const span of found) spans.push({ ...span, start: from + span.start, end: from + span.end })
+    }
+  }
+
+  /** The stretches that are worth a closer look. In most texts there are none. */
+  private regionsIn(text: string): [number, number][] {
+    const { fours, eights } = this
+    const likely: number[] = []
+    for (let at = 0, last = text.length - 4; at <= last; at += STRIDE) {
+      const four = hashOfFour(text, at)
+      if (((fours[four >>> 3] as number) & (1 << (four & 7))) === 0) continue
+      let start = Math.max(0, at - 4)
+      while (start <= at && !isMarked(eights, hashOfEight(text, start))) start++
+      if (start > at) continue
+      likely.push(at)
+      at += 100
+    }
+    if (this.anchors.size > 0) {
+      this.anchorFinder ??= new RegExp([...this.anchors].sort().join('|'), 'g')
+      const finder = this.anchorFinder
+      for (finder.lastIndex = 0; finder.test(text); finder.lastIndex += 100) likely.push(finder.lastIndex)
+    }
+    const regions: [number, number][] = []
+    for (const at of likely.sort((a, b) => a - b)) {
+      const last = regions.at(-1)
+      if (last && at - REACH <= last[1] && last[1] - last[0] < LONGEST_REGION) last[1] = at + REACH
+      else regions.push([Math.max(0, at - REACH), at + REACH])
+    }
+    return regions
+  }
+
+  private match(text: string): Span[] {
+    const spans: Span[] = []
+    for (let start = 0; start + 8 <= text.length; start++) {
+      if (!isMarked(this.eights, hashOfEight(text, start))) continue
+      for (const { needle, at } of this.placesOf(text.slice(start, start + 8))) {
+        // A match that began earlier has been followed from there.
+        if (at > 0 && text[start - 1] === needle.text[at - 1]) continue
+        let length = 8
+        while (at + length < needle.text.length && text[start + length] === needle.text[at + length]) length++
+        const span = spanOf(needle, at, length, text, start)
+        if (span) spans.push(span)
+      }
+    }
+    return spans
+  }
+
+  private placesOf(eight: string): readonly { needle: Needle; at: number }[] {
+    for (const needle of this.unindexed.splice(0)) {
+      for (let at = 0; at + 8 <= needle.text.length; at++) {
+        const key = needle.text.slice(at, at + 8)
+        const known = this.places.get(key)
+        if (!known) this.places.set(key, [{ needle, at }])
+        else if (known.at(-1)?.needle !== needle) known.push({ needle, at })
+      }
+    }
+    return this.places.get(eight) ?? []
+  }
+}
+
+function spanOf(
+  { text: value, name, isBase64, random, standsAlone }: Needle,
+  at: number,
+  length: number,
+  text: string,
+  from: number,
+): Span | undefined {
+  const isWhole = length === value.length
+  if (!isWhole && Math.min(at + length, random[1]) - Math.max(at, random[0]) < SHORTEST_SECRET) return undefined
+  let [start, end] = [from, from + length]
+  const continues = (beside: number): boolean => BASE64.test(text[beside] ?? '')
+  if (standsAlone && ((continues(start - 1) && text[start - 2] !== '\\') || continues(end))) return undefined
+  if (!isBase64) return { start, end, name, spelling: isWhole ? 'whole' : 'part' }
+  // The letters beside it hold some of its bits.
+  if (continues(start - 1) && text[start - 1] !== '=') start--
+  for (const last = end + 4; end < last && continues(end); ) end++
+  return { start, end, name, spelling: 'encoded' }
+}
+
+function hashOfFour(text: string, at: number): number {
+  const packed =
+    text.charCodeAt(at) ^
+    (text.charCodeAt(at + 1) << 8) ^
+    (text.charCodeAt(at + 2) << 16) ^
+    (text.charCodeAt(at + 3) << 24)
+  return Math.imul(packed, 0x9e3779b1) >>> (32 - BITS)
+}
+
+function hashOfEight(text: string, at: number): number {
+  return Math.imul(hashOfFour(text, at) ^ (hashOfFour(text, at + 4) << 11), 0x85ebca6b) >>> (32 - BITS)
+}
+
+function mark(bits: Uint8Array, hash: number): void {
+  bits[hash >>> 3] = (bits[hash >>> 3] as number) | (1 << (hash & 7))
+}
+
+function isMarked(bits: Uint8Array, hash: number): boolean {
+  return ((bits[hash >>> 3] as number) & (1 << (hash & 7))) !== 0
+}

@@ -1,0 +1,164 @@
+// Judges whether a tool call would print a secret, or carry one into git.
+
+import { cleaned } from '../guard/report/report.ts'
+import { Deadline } from '../limits.ts'
+import { child, fromNative, resolveFrom } from '../paths.ts'
+import { readBash } from '../shell/bash/interpret.ts'
+import { commandLine } from '../shell/quote.ts'
+import { Exposure } from './exposure/exposure.ts'
+import { sourceFor } from './exposure/reader.ts'
+import type { Source } from './exposure/taint.ts'
+import { asBash, withForwardSlashes } from './exposure/windows.ts'
+import type { Secrets } from './secrets.ts'
+import { isSecretFile } from './sources/contents.ts'
+import { mayStage, type Risk, riskOfStaging, riskOfWriting } from './tracking.ts'
+
+export type Input = Readonly<Record<string, unknown>>
+
+export interface Shielding {
+  readonly refusal?: string | undefined
+  readonly risk?: Risk | undefined
+}
+
+export const SHELL_TOOLS = /^(?:Bash|Monitor|PowerShell)$/
+
+const LOADING = /(?:(?:^|[\s;&|(])(?:source|\.)\s+|--env-file[= ]\s*)(?:"[^"]*"|'[^']*'|[^\s;&|)]+)/g
+const PRINTS_BY_NAME = /\b(?:printenv|auth token|get-secret-value|with-decryption)\b|(?:^|[;&|] *)env *(?:$|[;&|])/
+
+/** With `asksGit`, also finds the risks that are for the user to decide. */
+export async function shield(tool: string, input: Input, secrets: Secrets, asksGit: boolean): Promise<Shielding> {
+  const text = (field: string): string | undefined => (typeof input[field] === 'string' ? input[field] : undefined)
+  const command = SHELL_TOOLS.test(tool) ? text('command') : undefined
+  if (secrets.protection.settings.mode === 'command') {
+    const words = command?.replace(LOADING, ' ') ?? ['file_path', 'notebook_path', 'path', 'glob'].map(text).join(' ')
+    const named = namedIn(words, secrets)
+    return {
+      refusal:
+        named && blocked('this call', `it names the protected file ${named}`, 'Load it with `source` or `--env-file`.'),
+    }
+  }
+  if (command !== undefined)
+    return shieldCommand(tool === 'PowerShell' ? asBash(command) : command, secrets, asksGit, command)
+  if (tool === 'Grep' && text('output_mode') === 'content') return shieldSearch(input, secrets)
+  const path = tool === 'Read' ? text('file_path') : undefined
+  const source = path && (await readingOf(path, secrets))
+  return { refusal: source && printing('this read', source) }
+}
+
+export function absolute(path: string, { cwd, protection: { home } }: Pick<Secrets, 'cwd' | 'protection'>): string {
+  const isWindows = /^[a-z]:[\\/]/i.test(path) || !cwd.startsWith('/') || /^[^/]*\\[^/]*$/.test(path)
+  const spelled = isWindows ? fromNative(path, 'windows') : path
+  return resolveFrom(cwd, home && spelled.startsWith('~/') ? child(home, spelled.slice(2)) : spelled)
+}
+
+async function readingOf(word: string, secrets: Secrets): Promise<Source | undefined> {
+  const { protection, host, isScrubbed } = secrets
+  const spelled = absolute(word, secrets)
+  const path = protection.classOf(spelled) ? spelled : absolute((await host.realPath(spelled)) ?? spelled, secrets)
+  const kind = protection.classOf(path)
+  if (!kind) return undefined
+  const inspection = await secrets.inspect()
+  const file = await secrets.fileAt(path, inspection)
+  const isMasked = isScrubbed && (kind === 'env' || /\.envrc$/.test(path)) && (!file || file.text !== undefined)
+  if (isMasked || !isSecretFile(kind, file?.text, file?.secrets ?? [])) return undefined
+  return sourceFor(
+    inspection.places.show(path),
+    kind,
+    file?.secrets.some(({ value }) => value.includes('\n')) ?? false,
+    false,
+  )
+}
+
+/** The Grep tool is ripgrep, with hidden files. */
+async function shieldSearch(input: Input, secrets: Secrets): Promise<Shielding> {
+  const path = absolute(String(input.path ?? '.'), secrets)
+  if (secrets.isScrubbed && secrets.protection.classOf(path) === 'env') return {}
+  const flag = (name: string, value: unknown): string[] => (value === undefined ? [] : [name, String(value)])
+  const globs = String(input.glob ?? '').match(/(?:\{[^}]*\}|[^\s,])+/g) ?? []
+  const words = [
+    ...[
+      'rg',
+      '--hidden',
+      ...(input['-i'] ? ['-i'] : []),
+      ...globs.flatMap((glob) => ['-g', glob]),
+      ...flag('-t', input.type),
+    ],
+    ...[...flag('-A', input['-A']), ...flag('-B', input['-B']), ...flag('-C', input['-C'] ?? input.context)],
+    ...['-e', input.multiline ? '' : String(input.pattern ?? ''), path],
+  ]
+  return shieldCommand(commandLine(words), secrets, false, undefined)
+}
+
+async function shieldCommand(
+  command: string,
+  secrets: Secrets,
+  asksGit: boolean,
+  typed: string | undefined,
+): Promise<Shielding> {
+  const subject = typed === undefined ? 'this search' : `\`${cleaned(typed.trim().replace(/\r?\n.*/s, ' …'), 160)}\``
+  const deadline = new Deadline(secrets.host.now)
+  let world: Exposure
+  try {
+    const script = readBash(withForwardSlashes(command))
+    const rehearse = async (exposure: Exposure): Promise<[Exposure, Source | undefined]> => {
+      await script(secrets.cwd, [], exposure)
+      return [exposure, await exposure.printed()]
+    }
+    // Most commands are cleared by their text alone.
+    const unseen = await rehearse(new Exposure(secrets, undefined, deadline))
+    const needsLook = unseen[0].reader.needsLook || (asksGit && unseen[0].gitCalls.some(mayStage))
+    const [exposure, source] = needsLook
+      ? await rehearse(new Exposure(secrets, await secrets.inspect(), deadline))
+      : unseen
+    if (source) return { refusal: printing(subject, source) }
+    world = exposure
+  } catch {
+    // The error may quote a value.
+    const named = namedIn(command.replace(LOADING, ' '), secrets) ?? PRINTS_BY_NAME.exec(command)?.[0]
+    return {
+      refusal:
+        named &&
+        blocked(
+          subject,
+          `it names ${named}, and what it would print could not be worked out`,
+          'Run it as simpler commands.',
+        ),
+    }
+  }
+  if (!asksGit) return {}
+  for (const [path, text] of world.writes) {
+    const risk = await riskOfWriting(path, text, secrets)
+    if (risk) return { risk }
+  }
+  return {
+    risk: world.gitCalls.some(mayStage) ? await riskOfStaging(world.gitCalls, world.writes, secrets) : undefined,
+  }
+}
+
+/** The protected files that a text names. */
+export function protectedWordsIn(text: string, secrets: Pick<Secrets, 'cwd' | 'protection'>): string[] {
+  const words = new Set(text.match(/(?<![^\s"'`;&|<>()=,@])[^\s"'`;&|<>()=,@]{3,300}(?![^\s"'`;&|<>()=,@])/g))
+  return [...words].filter((word) => {
+    const kind = /^(?:process|import\.meta|os|Deno)\\?\.env$/.test(word)
+      ? undefined
+      : secrets.protection.classOf(absolute(word.replace(/\*$/, ''), secrets))
+    return kind !== undefined && kind !== 'unlikely'
+  })
+}
+
+function namedIn(text: string, secrets: Secrets): string | undefined {
+  const [first] = protectedWordsIn(text, secrets)
+  return first && cleaned(first)
+}
+
+function printing(subject: string, { what, safer, advice }: Source): string {
+  return blocked(
+    subject,
+    `it would print ${cleaned(what)}`,
+    `Safer: ${cleaned(safer, 400)}${advice ? `\n${advice}` : ''}`,
+  )
+}
+
+export function blocked(subject: string, reason: string, advice: string): string {
+  return `jackline shield: blocked ${subject}, because ${reason}.\n${advice}`
+}

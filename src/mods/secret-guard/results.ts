@@ -1,0 +1,49 @@
+import type { EngineInterface, ToolCallResult } from 'claude-code'
+import type { Redactor } from '../../core/secrets/redactor.ts'
+import { isSavedOutput } from '../../core/secrets/saved-output.ts'
+import { scrubbed } from '../../core/secrets/scrub.ts'
+
+const SAVED_AT =
+  /(?:saved to:? |persistedOutputPath":")((?:\/|[A-Za-z]:\\)[^\n"]*?tool-results[\\/]+[\w.-]+\.(?:txt|json))/g
+/** Under the 4 MiB that the host reads or writes at once, even after markers have made it longer. */
+const PIECE_BYTES = 1_000_000
+
+/** The host keeps its own copy of a result that is returned as it came, so a changed one is built anew. */
+export async function scrubbedResult(
+  $: EngineInterface,
+  answer: ToolCallResult,
+  redactor: Redactor,
+): Promise<ToolCallResult> {
+  if (answer.deny !== undefined) return scrubbed(answer, redactor)
+  const { result, context, text = '' } = answer
+  const { persistedOutputPath } = (result ?? {}) as { persistedOutputPath?: string }
+  const saved = new Set([...text.matchAll(SAVED_AT)].map(([, path = '']) => path).concat(persistedOutputPath ?? []))
+  for (const path of saved) if (isSavedOutput(path, await $.session.id())) await scrubFile($, path, redactor)
+
+  if (answer.isError) {
+    const before = { text: text || String(result ?? ''), result, context }
+    const after = scrubbed(before, redactor)
+    return after === before ? answer : { deny: after.text }
+  }
+  const before = { result, context }
+  const after = scrubbed(before, redactor)
+  return after === before
+    ? answer
+    : ({ result: after.result, ...(after.context && { context: after.context }) } as ToolCallResult)
+}
+
+async function scrubFile($: EngineInterface, path: string, redactor: Redactor): Promise<void> {
+  const { size } = await $.fs.stat(path)
+  const bytes = new Uint8Array(size)
+  for (let offset = 0; offset < size; offset += PIECE_BYTES) {
+    const { base64 } = await $.fs.read(path, { as: 'bytes', offset, length: Math.min(PIECE_BYTES, size - offset) })
+    bytes.set(Uint8Array.fromBase64(base64), offset)
+  }
+  const saved = new TextDecoder().decode(bytes)
+  const shown = redactor.redact(saved)
+  if (shown === saved) return
+  await $.fs.write(path, shown.slice(0, PIECE_BYTES))
+  for (let at = PIECE_BYTES; at < shown.length; at += PIECE_BYTES) {
+    await $.process.run(['sh', '-c', 'cat >> "$0"', path], { stdin: shown.slice(at, at + PIECE_BYTES) })
+  }
+}

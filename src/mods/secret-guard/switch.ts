@@ -1,0 +1,44 @@
+// `/secret-guard`, and whether the guard is on.
+
+import type { CommandRunResult, EngineInterface, PluginOptions } from 'claude-code'
+import { statusOf } from '../../core/secrets/overview.ts'
+import { searchAgain } from './watch.ts'
+
+export const SECRET_GUARD = {
+  name: 'secret-guard',
+  description: 'Show what is protected, or turn the protection on or off',
+  argumentHint: '[on|off]',
+}
+
+const STORED = 'isOff'
+
+let isOff: Promise<boolean> | undefined
+let withheldCount = 0
+
+export async function isOn($: EngineInterface): Promise<boolean> {
+  isOff ??= $.store.get(STORED).then(
+    (value) => value === true,
+    () => false,
+  )
+  return !(await isOff)
+}
+
+export function countWithheld(): void {
+  withheldCount++
+}
+
+export async function showWarning($: EngineInterface): Promise<void> {
+  $.ui.status((await isOn($)) ? undefined : 'off, so secrets can reach the model. Turn it on with /secret-guard on')
+}
+
+export async function runCommand($: EngineInterface, args: string, options: PluginOptions): Promise<CommandRunResult> {
+  const word = args.trim().toLowerCase()
+  if (word === 'on' || word === 'off') {
+    await $.store.set(STORED, word === 'off')
+    isOff = Promise.resolve(word === 'off')
+    await showWarning($)
+  } else if (word !== '' && word !== 'status') {
+    return { text: `jackline: usage: /${SECRET_GUARD.name} ${SECRET_GUARD.argumentHint}`, exitCode: 2 }
+  }
+  return { text: statusOf((await searchAgain($, options)).keyring, await isOn($), withheldCount) }
+}
