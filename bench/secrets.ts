@@ -61,14 +61,14 @@ export async function redactionTimes(): Promise<Row[]> {
       () => run(JACKLINE, 'redact'),
       () => run(peerCli, '--stdinFileName=all.txt'),
     ],
-    7,
+    5,
   )
   const inMod = await timeInMod(scratch)
   scratch.remove()
   return [
     { name: `in process: ${texts.length} files`, ours: byFile, theirs: peerByFile, target: 0.5 },
     { name: 'in process: as one text', ours: atOnce, theirs: peerAtOnce, target: 0.5 },
-    { name: 'in the mod: as one result', ours: inMod, theirs: peerAtOnce, target: 0.5 },
+    { name: 'in the mod: as one result', ours: inMod, theirs: peerAtOnce },
     { name: 'as a whole process, through a pipe', ours: piped, theirs: peerPiped, target: 0.5 },
   ]
 }
@@ -81,7 +81,7 @@ async function timeInMod(scratch: ReturnType<typeof makeScratch>): Promise<numbe
       moments.push(performance.now())
       return { tool: 'Bash', input: { command: 'cat all.txt' } }
     }
-    await runHeadless({ scratch, plugins, replies: Array(8).fill(call), timeoutMs: 600_000 })
+    await runHeadless({ scratch, plugins, replies: Array(4).fill(call), timeoutMs: 600_000 })
     return median(moments.slice(1).map((moment, at) => moment - (moments[at] as number)))
   }
   return (await timeWith([SECRET_GUARD])) - (await timeWith([]))

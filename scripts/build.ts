@@ -60,9 +60,13 @@ async function buildPrograms(): Promise<void> {
     ...(await bundle('src/hook/main.ts', hook, { ...node, minify: true })),
     ...(await bundle('src/cli/main.ts', path.join(dist, 'cli.cjs'), {
       ...node,
+      minify: true,
       define: { VERSION: JSON.stringify(version) },
     })),
   ]
+  // Plain ASCII is read without decoding. esbuild leaves other letters in regular expressions.
+  const escaped = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`
+  write(hook, fs.readFileSync(hook, 'utf8').replace(/[\x80-\uffff]/g, escaped))
   const hash = createHash('sha256').update(fs.readFileSync(hook)).digest('hex').slice(0, 12)
   const program = path.join(dist, 'jackline.cjs')
   await bundle('src/bin/jackline.ts', program, {
@@ -73,7 +77,13 @@ async function buildPrograms(): Promise<void> {
   fs.chmodSync(program, 0o755)
   writeLicences(dist, packages)
   // The first call writes the code cache, so that no user's call has to.
-  execFileSync(process.execPath, [program, 'hook'], { input: '{"tool_input":{"command":"true"}}', cwd: dist })
+  for (const part of ['hook', 'guard', 'shield']) {
+    for (const hook_event_name of ['PreToolUse', 'PostToolUse', 'UserPromptSubmit', 'Stop']) {
+      const input = JSON.stringify({ hook_event_name, tool_input: { command: 'true' } })
+      if (part !== 'shield' || hook_event_name === 'PreToolUse')
+        execFileSync(process.execPath, [program, part], { input, cwd: dist })
+    }
+  }
 }
 
 function userConfigOf(mod: string): object {

@@ -9,20 +9,31 @@ declare const HOOK_BUNDLE_HASH: string
 
 type Hook = typeof import('../hook/main.ts')
 
-async function runHook(part: Part): Promise<number> {
-  const filename = `${__dirname}/hook.cjs`
-  const cachePath = `${__dirname}/hook-${HOOK_BUNDLE_HASH}-${process.versions.v8}.cache`
-  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined
-  const source = `(function (module, require) {${fs.readFileSync(filename, 'utf8')}\n})`
-  const script = new vm.Script(source, { filename, cachedData })
+const FILENAME = `${__dirname}/hook.cjs`
+
+function load(source: string, cachedData?: Buffer): { hook: Hook; script: vm.Script } {
+  const script = new vm.Script(`(function (module, require) {${source}\n})`, { filename: FILENAME, cachedData })
   const bundle = { exports: {} as Hook }
   script.runInThisContext()(bundle, require)
-  const exitCode = await bundle.exports.main(part)
+  return { hook: bundle.exports, script }
+}
+
+async function runHook(part: Part): Promise<number> {
+  const event = process.env.JACKLINE_CHECKPOINT ?? fs.readFileSync(0, 'utf8')
+  // Loading a cache takes as long as it is large, so each holds only what one kind of event runs.
+  const name = /"hook_event_name": ?"(PostToolUse|UserPromptSubmit|Stop)/.exec(event)?.[1] ?? 'PreToolUse'
+  const cachePath = `${__dirname}/${part}-${name}-${HOOK_BUNDLE_HASH}-${process.versions.v8}.cache`
+  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined
+  const source = fs.readFileSync(FILENAME, 'latin1')
+  const { hook, script } = load(source, cachedData)
+  const exitCode = await hook.main(part, event)
   if (cachedData && !script.cachedDataRejected) return exitCode
   try {
     fs.accessSync(__dirname, fs.constants.W_OK)
-    await bundle.exports.warmUp()
-    fs.writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData())
+    // V8 would share what it has compiled of the same text, and tells texts in a cache apart by their length alone.
+    const fresh = load(source.replace(/\n$/, ' '))
+    await hook.warmUp(fresh.hook, part, name)
+    fs.writeFileSync(`${cachePath}.${process.pid}`, fresh.script.createCachedData())
     fs.renameSync(`${cachePath}.${process.pid}`, cachePath)
   } catch {
     // In a read-only install the hook is only slower.

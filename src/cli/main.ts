@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { buildApplication, buildCommand, buildRouteMap, run, type StricliProcess, text_en } from '@stricli/core'
 import { messageOf } from '../core/errors.ts'
 import { printable } from '../core/text/printable.ts'
@@ -13,7 +14,7 @@ declare const VERSION: string
 
 function hookCommand(part: Part, brief: string): ReturnType<typeof buildCommand> {
   const func = async (): Promise<void> => {
-    process.exitCode = await runHook(part)
+    process.exitCode = await runHook(part, fs.readFileSync(0, 'utf8'))
   }
   return buildCommand({ func, parameters: {}, docs: { brief } })
 }

@@ -16,10 +16,8 @@ import { HANDED_OVER } from './turns.ts'
 export type Part = 'hook' | 'guard' | 'shield'
 
 /** Returns the exit code. */
-export async function main(part: Part): Promise<number> {
-  const handedOver = process.env[HANDED_OVER]
-  const read = (): string => handedOver ?? fs.readFileSync(0, 'utf8').trimStart()
-  const response = await respondTo(read, part, writingHost(), handedOver !== undefined)
+export async function main(part: Part, event: string): Promise<number> {
+  const response = await respondTo(event, part, writingHost(), HANDED_OVER in process.env)
   if (part === 'shield') {
     if (response.refusal) fs.writeFileSync(2, `${response.refusal}\n`)
     return response.refusal ? 2 : 0
@@ -31,8 +29,12 @@ export async function main(part: Part): Promise<number> {
   return 0
 }
 
-/** Runs the usual paths once, so that the code cache holds them compiled. */
-export async function warmUp(): Promise<void> {
+/** Has another copy of this module run the usual paths for one event, so that its code cache holds them compiled. */
+export async function warmUp(
+  copy: { respondTo: typeof respondTo },
+  part: Part,
+  hook_event_name: string,
+): Promise<void> {
   const command = `cd "$(pwd)" && A=1 git log -n 3 --oneline 2>&1 | grep -v 'x' | head -5; echo "$A" \${B:-b} ~/*.ts > /dev/null
 for f in a b; do [ -f "$f" ] || npm test; done; git add -A && git commit -m "$(cat <<'EOF'\nx\nEOF\n)"; ls; cat a; echo x > new.log`
   const { tmpdir } = await import('node:os')
@@ -40,20 +42,20 @@ for f in a b; do [ -f "$f" ] || npm test; done; git add -A && git commit -m "$(c
   const host = writingHost({ JACKLINE_HOME: `${folder}/state` })
   const setting = `API_TOKEN=${host.newId()}${host.newId()}`
   await host.write(`${folder}/project/.env`, setting)
-  for (const hook_event_name of ['UserPromptSubmit', 'PreToolUse', 'PostToolUse']) {
-    const call = { tool_input: { command }, tool_response: { stdout: setting } }
-    await respondTo(
-      () => JSON.stringify({ hook_event_name, session_id: 'warm-up', cwd: `${folder}/project`, ...call }),
-      'hook',
-      host,
-    )
+  const call = {
+    session_id: 'warm-up',
+    cwd: `${folder}/project`,
+    tool_input: { command },
+    tool_response: { stdout: setting },
   }
+  await respondTo(JSON.stringify({ ...call, hook_event_name: 'UserPromptSubmit' }), part, host)
+  await copy.respondTo(JSON.stringify({ ...call, hook_event_name }), part, host)
   fs.rmSync(folder, { recursive: true })
 }
 
-async function respondTo(read: () => string, part: Part, host: WritingHost, isHandedOver = false): Promise<Response> {
+export async function respondTo(text: string, part: Part, host: WritingHost, isHandedOver = false): Promise<Response> {
   try {
-    const fields = parseObject(read(), 'the hook event')
+    const fields = parseObject(text.trimStart(), 'the hook event')
     const name = String(fields.hook_event_name || 'PreToolUse')
     if (part === 'shield') return name === 'PreToolUse' ? await beforeCall(fields, host, undefined) : {}
     const event = eventOf(fields)

@@ -1,16 +1,23 @@
-import { remember } from '../remember.ts'
-import { findKubernetesData, findPlaced, findUrlPasswords } from './find/credentials.ts'
-import { findInDumps } from './find/dumps.ts'
-import { findNamedValues, type KeyNames } from './find/named-values.ts'
-import { findPrivateKeys, PRIVATE_KEY } from './find/private-keys.ts'
-import { shadowOf } from './find/shadow.ts'
+import { once, remember } from '../remember.ts'
+import { asciiOf } from './find/ascii.ts'
+import { colours, isMisread } from './find/colours.ts'
+import { placedCredentials } from './find/credentials.ts'
+import { dumps } from './find/dumps.ts'
+import { kubernetesData } from './find/kubernetes.ts'
+import { type KeyNames, namedValues } from './find/named-values.ts'
+import { PRIVATE_KEY, privateKeys } from './find/private-keys.ts'
+import { Sieve } from './find/sieve.ts'
 import { merged, type Span } from './find/span.ts'
-import { findTokens } from './find/tokens.ts'
+import { markedTokens, tokens } from './find/tokens.ts'
 import { looksRandom } from './find/values.ts'
 import { type Origin, Vault } from './find/vault.ts'
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes, as they are and as JSON spells them
-const COLOUR = /(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)\[[\d;]{0,40}[mK]/g
+const sieve = once(
+  () =>
+    new Sieve([namedValues, tokens(), markedTokens, privateKeys, placedCredentials, kubernetesData, dumps, colours]),
+)
+/** A dump may be coloured, but what it spells is not decoded again. */
+const MOST_DECODINGS = 2
 const MOST_LEARNED = 2_000
 
 const NO_KEYS: KeyNames = { secret: new Set(), identifiers: new Set() }
@@ -30,13 +37,7 @@ export class Redactor {
 
   /** In order, and never overlapping. */
   find(text: string): Span[] {
-    if (text.length < 8) return []
-    const shadow =
-      text.includes('\x1b') || /\\(?:u001[bB]|x1[bB]|033)\[/.test(text) ? shadowOf(text, COLOUR) : undefined
-    const plain = shadow?.text ?? text
-    const spans = this.findPlain(plain)
-    findInDumps(plain, (bytes) => this.findPlain(bytes), spans)
-    return merged(shadow ? spans.map(shadow.trace) : spans)
+    return merged(this.search(text, 0).filter((span) => !isMisread(span, text)))
   }
 
   /** Each different secret of a text gets a marker of its own, so that an edit can put the right one back. */
@@ -98,15 +99,12 @@ export class Redactor {
     for (const line of lines.slice(lines.length > 1 ? 1 : 0)) this.vault.add(name, line, origin, true)
   }
 
-  private findPlain(text: string): Span[] {
+  private search(text: string, decodings: number): Span[] {
     const spans: Span[] = []
-    this.vault.find(text, spans)
-    findNamedValues(text, this.keys, spans)
-    findTokens(text, spans)
-    findPrivateKeys(text, spans)
-    findUrlPasswords(text, spans)
-    findPlaced(text, spans)
-    findKubernetesData(text, spans)
+    if (text.length < 8 || decodings > MOST_DECODINGS) return spans
+    const bytes = asciiOf(text)
+    this.vault.find(text, spans, bytes)
+    sieve().run({ text, bytes, keys: this.keys, spans, findIn: (decoded) => this.search(decoded, decodings + 1) })
     return spans
   }
 }

@@ -1,13 +1,11 @@
 // Reads hex and `od -c` dumps back, so that a secret is found in them as in any text.
 
+import type { Finder } from './sieve.ts'
 import type { Span } from './span.ts'
 
 const GAP = '(?: {1,3}|,? ?0x|\\\\x|[:,%-])?'
-/** Six printable bytes in a row, which a hash seldom has. */
-const SUSPECT = new RegExp(
-  `[2-7][\\da-fA-F](?:${GAP}[2-7][\\da-fA-F]){5}| {3}[^ \\n] {3}[^ ] {3}[^ ] {3}[^ ] {3}[^ ] {3}[^ ]`,
-  'g',
-)
+/** Six printable bytes in a row, which a hash seldom has, or the start of a line of `od -c`. */
+const SUSPECT = new RegExp(`[2-7][\\da-fA-F](?:${GAP}[2-7][\\da-fA-F]){5}|\\d{7}(?: {3}[^ \\n]| {2}\\\\.){2}`, 'y')
 const DUMP_LINE =
   /^(?:\s*\d+[\t→])?\s*(?:0x)?[\da-f]{4,16}:?\s{1,2}((?: ?[\da-f]{2}){1,32}(?: {2}[\da-f]{2}(?: [\da-f]{2}){0,7}(?= |$))?)(?= {2}|\r?$)/di
 const CHARACTER_LINE = /^\d{7}((?: {3}[^\n]| {2}\\.| \d{3})+)\r?$/d
@@ -23,14 +21,21 @@ interface Row {
   readonly bytes: string
 }
 
-export function findInDumps(text: string, find: Find, spans: Span[]): void {
-  let reached = 0
-  SUSPECT.lastIndex = 0
-  for (let found = SUSPECT.exec(text); found; found = SUSPECT.exec(text)) {
-    const rows = rowsAround(text, found.index, reached)
-    reached = rows.length > 0 ? findInRows(rows, find, spans) : findInRun(text, found.index, reached, find, spans)
-    SUSPECT.lastIndex = Math.max(reached, SUSPECT.lastIndex)
-  }
+export const dumps: Finder = {
+  hints: [...'0abcdef'].flatMap((digit) =>
+    ['0', ' 0', '  ', ' x', ':0', '-0', '\\x'].map((next) => `0${digit}${next}`),
+  ),
+  lookAt(at, { text, bytes, spans, findIn }, reached) {
+    const first = (bytes[at] as number) - 0x30
+    if (first > 7 || (first < 2 && bytes[at + 7] !== 0x20)) return reached
+    SUSPECT.lastIndex = at
+    if (!SUSPECT.test(text)) return reached
+    const rows = rowsAround(text, at, reached)
+    return Math.max(
+      at + 11,
+      rows.length > 0 ? findInRows(rows, findIn, spans) : findInRun(text, at, reached, findIn, spans),
+    )
+  },
 }
 
 function bytesOf(hex: string): string {

@@ -2,7 +2,7 @@
 
 import { remember } from '../../remember.ts'
 import { type Strength, strengthOf } from './names.ts'
-import type { Span } from './span.ts'
+import { type Finder, matchAt } from './sieve.ts'
 import { isHashOrUuid, isLocation, isPlaceholder, isVersion, looksRandom } from './values.ts'
 
 const QUOTE = `\\\\{0,7}["'\`]`
@@ -15,7 +15,7 @@ const JOINS = [
   `(?<comma>${QUOTE},\\s{0,20})(?=${QUOTE})`,
   `(?<space>[ \\t]{1,20})(?=["']|\\S{0,24}\\d|[A-Za-z]{16})`,
 ]
-const NAMED = new RegExp(`(?:${WORDS})(?<rest>[\\w.-]{0,40})(?:${JOINS.join('|')})`, 'gi')
+const NAMED = new RegExp(`(?:${WORDS})(?<rest>[\\w.-]{0,40})(?:${JOINS.join('|')})`, 'yi')
 const OPENING = /[bru]?(\\{0,7}["'`])/y
 const BARE = /(?:[^\s"'`\\]|\\(?![nrt"'\\]))+/y
 const SCHEME = /(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|SSWS|OAuth|Negotiate|NTLM) +/iy
@@ -38,68 +38,75 @@ export interface KeyNames {
   readonly identifiers: ReadonlySet<string>
 }
 
-export function findNamedValues(text: string, keys: KeyNames, spans: Span[]): void {
-  if (strengths.size > 10_000) strengths.clear()
-  NAMED.lastIndex = 0
-  for (let found = NAMED.exec(text); found; found = NAMED.exec(text)) {
+export const namedValues: Finder = {
+  hints: WORDS.split('|'),
+  lookAt(at, { text, keys, spans }) {
+    NAMED.lastIndex = at
+    if (!NAMED.test(text)) return at
     const from = NAMED.lastIndex
     // Most names are followed by code, or by something short.
-    if (!MAY_BE_VALUE.test(text.slice(from, from + 9))) continue
-    const { pair, sign, tag, comma, space } = found.groups ?? {}
-    const before = text.slice(Math.max(0, found.index - 61), found.index)
-    const head = startOfName(before)
-    const spelled = head + (/^[\w.-]+/.exec(found[0])?.[0] ?? '')
-    const lead = before.slice(0, before.length - head.length)
-    const name = (lead.endsWith('\\') ? spelled.replace(/^[nrt]/, '') : spelled).replace(/^-+D?(?=[a-z]|$)|^[-.]+/, '')
-    const isInUrl = sign === '=' && /(?:[?&]|&amp;|u0026)$/.test(lead)
-    const strength = isInUrl && ONLY_IN_URL.test(name) ? 'faint' : remember(strengths, name, () => strengthOf(name))
-    if (!strength || keys.identifiers.has(name)) continue
+    MAY_BE_VALUE.lastIndex = from
+    const found = MAY_BE_VALUE.test(text) ? matchAt(NAMED, text, at) : null
+    const naming = found && namingOf(found, text)
+    const value = naming && !keys.identifiers.has(naming.name) && valueAt(text, from, naming.stops)
+    if (!value) return from
+    const end = value.start + value.text.length
+    const isHidden = isSecret(value, naming, /^(?:$|\r?\n|\\n| +#)/.test(text.slice(end, end + 4)))
+    if (isHidden) spans.push({ start: value.start, end, name: naming.name })
+    return isHidden || value.text.length > 200 ? end : from
+  },
+}
 
-    const isShouted = name === name.toUpperCase()
-    const isFlag = spelled.startsWith('--')
-    if (comma && !isFlag && !(isShouted && /\(\s*\\*["']$/.test(lead) && strength !== 'faint')) continue
-    if (
-      space &&
-      !isFlag &&
-      !/^(?:(?:ENV|login \S+|config set|set -x|setenv|setx|WITH|ENCRYPTED)\s+|)$/.test(
-        /(?:ENV|login \S+|config set|set -x|setenv|setx|WITH|ENCRYPTED)\s+$|\S\s*$/.exec(
-          lead.slice(lead.lastIndexOf('\n') + 1),
-        )?.[0] ?? '',
-      )
-    )
-      continue
-    if (tag && !/(?:<|<\w+:|(?:name|key)=")$/.test(lead)) continue
+interface Naming {
+  readonly name: string
+  readonly strength: Strength
+  /** Set where a bare word may as well be prose. */
+  readonly needsQuotes: boolean
+  /** It stands where no code does: after a flag, in a URL or a tag, or as `NAME=value`. */
+  readonly isSetting: boolean
+  readonly mayBeHex: boolean
+  /** What ends a value without quotes. */
+  readonly stops: RegExp
+}
 
-    const isSetting =
-      isFlag || isInUrl || tag !== undefined || (sign === '=' && found[0].endsWith('=') && !/[(,] ?$/.test(lead))
-    const stops =
-      tag || pair?.endsWith('>')
-        ? /<|\]\]>/
-        : isInUrl
-          ? /[&#)>]/
-          : lead.endsWith(';') || name.toLowerCase() === 'cookie'
-            ? /;/
-            : /[,;&][\w.-]{2,30}=(?!=|$)|<\//
-    const value = valueAt(text, from, stops)
-    if (!value) continue
-    const isHeader = /authorization$/i.test(name)
-    const isHidden = isSecret(
-      value,
-      isHeader || (space && !isFlag && !value.isQuoted && !lead.includes('login')) ? 'faint' : strength,
-      {
-        isSetting,
-        mayBeHex: isHeader || strength !== 'faint' || (isShouted && isSetting) || /secret|pass|token|sig/i.test(name),
-        endsLine: /^(?:$|\r?\n|\\n| +#)/.test(
-          text.slice(value.start + value.text.length, value.start + value.text.length + 4),
-        ),
-      },
-    )
-    if (isHidden) spans.push({ start: value.start, end: value.start + value.text.length, name })
-    if (isHidden || value.text.length > 200) NAMED.lastIndex = value.start + value.text.length
+/** Undefined unless the match is a secret's name, joined to a value in a way that is in use. */
+function namingOf(found: RegExpExecArray, text: string): Naming | undefined {
+  const { pair, sign, tag, comma, space } = found.groups ?? {}
+  const before = text.slice(Math.max(0, found.index - 61), found.index)
+  const head = startOfName(before)
+  const spelled = head + (/^[\w.-]+/.exec(found[0])?.[0] ?? '')
+  const lead = before.slice(0, before.length - head.length)
+  const name = (lead.endsWith('\\') ? spelled.replace(/^[nrt]/, '') : spelled).replace(/^-+D?(?=[a-z]|$)|^[-.]+/, '')
+  const isInUrl = sign === '=' && /(?:[?&]|&amp;|u0026)$/.test(lead)
+  if (strengths.size > 10_000) strengths.clear()
+  const strength = isInUrl && ONLY_IN_URL.test(name) ? 'faint' : remember(strengths, name, () => strengthOf(name))
+  if (!strength) return undefined
+
+  const isShouted = name === name.toUpperCase()
+  const isFlag = spelled.startsWith('--')
+  const isArgument = isShouted && strength !== 'faint' && /\(\s*\\*["']$/.test(lead)
+  if (comma && !isFlag && !isArgument) return undefined
+  if (space && !isFlag && !BEFORE_SPACED.test(lead.slice(lead.lastIndexOf('\n') + 1))) return undefined
+  if (tag && !/(?:<|<\w+:|(?:name|key)=")$/.test(lead)) return undefined
+
+  const isHeader = /authorization$/i.test(name)
+  const isSetting =
+    isFlag || isInUrl || tag !== undefined || (found[0].endsWith('=') && sign === '=' && !/[(,] ?$/.test(lead))
+  const isInMarkup = tag !== undefined || pair?.endsWith('>')
+  const isInList = lead.endsWith(';') || name.toLowerCase() === 'cookie'
+  return {
+    name,
+    strength: isHeader ? 'faint' : strength,
+    needsQuotes: space !== undefined && !isFlag && !lead.includes('login'),
+    isSetting,
+    mayBeHex: isHeader || strength !== 'faint' || (isShouted && isSetting) || /secret|pass|token|sig/i.test(name),
+    stops: isInMarkup ? /<|\]\]>/ : isInUrl ? /[&#)>]/ : isInList ? /;/ : /[,;&][\w.-]{2,30}=(?!=|$)|<\//,
   }
 }
 
-const MAY_BE_VALUE = /^(?:[bru]?\\*["'`][^"'`\n]{4}|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/
+/** Where only a space parts a name from its value. */
+const BEFORE_SPACED = /(?:ENV|login \S+|config set|set -x|setenv|setx|WITH|ENCRYPTED)\s+$|^\s*$/
+const MAY_BE_VALUE = /(?:[bru]?\\{0,7}["'`][^"'`\n]{4}|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/y
 
 function startOfName(before: string): string {
   let at = before.length
@@ -127,14 +134,9 @@ function valueAt(text: string, from: number, stops: RegExp): Value | undefined {
   return { start, text: bare.slice(0, end), isQuoted: false }
 }
 
-interface Setting {
-  /** It stands where no code does: after a flag, in a URL or a tag, or as `NAME=value`. */
-  readonly isSetting: boolean
-  readonly mayBeHex: boolean
-  readonly endsLine: boolean
-}
-
-function isSecret({ text, isQuoted }: Value, strength: Strength, { isSetting, mayBeHex, endsLine }: Setting): boolean {
+function isSecret({ text, isQuoted }: Value, naming: Naming, endsLine: boolean): boolean {
+  const { isSetting, mayBeHex } = naming
+  const strength = naming.needsQuotes && !isQuoted ? 'faint' : naming.strength
   if (text.length < 8 || text.includes('-----BEGIN') || isPlaceholder(text) || isLocation(text) || isVersion(text))
     return false
   if (/^(?:pk_|ssh-|AAAA[BCE]|MII[BC].{3}NBg|SHA256:|0x[\da-fA-F]{40}$|\$2[aby]\$|\$argon)/.test(text)) return false

@@ -1,5 +1,6 @@
 // Private keys, whole or cut off at either end, and with whatever a tool has put before each line.
 
+import { type Finder, matchAt } from './sieve.ts'
 import type { Span } from './span.ts'
 
 export const PRIVATE_KEY = 'private key'
@@ -14,13 +15,28 @@ const BETWEEN_LINES = /^(?:[ \t"'`,+\\]*(?:\r?\n|\\[rn]|&#1[03];|%0A)[^\n]{0,160
 const HEADERS = /^(?:[^\n]{0,160}(?:Proc-Type|DEK-Info|Version|Comment):.*\n|[^\n]{0,8}\n){0,5}/
 const LAST_LINE = /^[A-Za-z\d+/]{1,15}={0,2}(?=$|[\s"'\\])/
 
-export function findPrivateKeys(text: string, spans: Span[]): void {
+const SIGN = new RegExp(`PRIVATE KEY|Private-Lines|${BARE_START.source}`, 'y')
+
+export const privateKeys: Finder = {
+  hints: ['PRIVATE', 'MII', 'MIG', 'MHcC', 'MC4C', 'b3Bl', 'LS0t'],
+  lookAt(at, { text, spans }) {
+    if (!matchAt(SIGN, text, at)) return at
+    // Wide enough for all of any key whose sign is in the middle third.
+    const from = Math.max(0, at - LONGEST_KEY)
+    const found: Span[] = []
+    findPrivateKeys(text.slice(from, at + 2 * LONGEST_KEY), found)
+    for (const span of found) spans.push({ ...span, start: from + span.start, end: from + span.end })
+    return at + LONGEST_KEY
+  },
+}
+
+function findPrivateKeys(text: string, spans: Span[]): void {
   let covered = 0
   const add = (start: number, end: number): void => {
     spans.push({ start, end, name: PRIVATE_KEY })
     covered = end
   }
-  const armours = text.includes('PRIVATE KEY') || text.includes('Private-Lines') ? [...text.matchAll(ARMOUR)] : []
+  const armours = [...text.matchAll(ARMOUR)]
   for (const [at, armour] of armours.entries()) {
     const from = armour.index + armour[0].length
     const next = armours[at + 1]

@@ -6,6 +6,8 @@ export interface Span {
   readonly name: string
   /** Set when it is a value that the vault holds. */
   readonly spelling?: 'whole' | 'encoded' | 'part' | undefined
+  /** Found with the colour codes taken out. */
+  readonly isUncoloured?: boolean
 }
 
 const TRUST = { whole: 3, encoded: 2, part: 0 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../batches.ts'
 import { once, remember } from '../../remember.ts'
-import { escapeRegex } from '../../shell/programs/regex.ts'
 import { MARKED_INSIDE, PROVIDERS } from './providers.ts'
+import { type Finder, matchAt } from './sieve.ts'
 import type { Span } from './span.ts'
 import { isVaried, looksRandom } from './values.ts'
 
@@ -11,18 +11,18 @@ const LONGEST_MARKED = 400
 const ESCAPE_BEFORE = /(?:\\[nrt]|%[\dA-F]{2}|\\u[\da-f]{4}|\/bot)$/i
 const AWS_SECRET = /(?<![\w+/])[A-Za-z0-9+/]{40}(?![\w+/=])/g
 
-const table = once(() => {
-  const starts = PROVIDERS.flatMap((provider) => provider.prefixes.split(' ').map((prefix) => ({ prefix, provider })))
-  const heads = groupBy(starts, ({ prefix }) => prefix.slice(0, 2))
-  // One pass finds every start. Only where a long word follows is a provider's own pattern tried.
-  const prefixes = [...new Set(starts.map(({ prefix }) => escapeRegex(prefix)))].sort().join('|')
-  return { heads, finder: new RegExp(`(?:${prefixes})(?=[\\w.+/!$-]{12})`, 'g') }
-})
+const STARTS = once(() =>
+  PROVIDERS.flatMap((provider) => provider.prefixes.split(' ').map((prefix) => ({ prefix, provider }))),
+)
+const HEADS = once(() => groupBy(STARTS(), ({ prefix }) => prefix.slice(0, 2)))
+const MARK_STARTS = new Set(MARKED_INSIDE.map(([, mark]) => (mark.charCodeAt(0) << 8) | mark.charCodeAt(1)))
+const LONG_WORD = /[\w.+/!$~:|=-]{14}/y
+const WORD = /[\w.-]{0,16000}/y
 const bodies = new Map<string, RegExp>()
 
 /** The token that starts here, and where its random part does. */
 export function tokenAt(text: string, start: number): (Span & { randomFrom: number }) | undefined {
-  for (const { prefix, provider } of table().heads.get(text.slice(start, start + 2)) ?? []) {
+  for (const { prefix, provider } of HEADS().get(text.slice(start, start + 2)) ?? []) {
     if (!text.startsWith(prefix, start)) continue
     const body = remember(bodies, provider.body, () => new RegExp(provider.body, 'y'))
     const randomFrom = start + prefix.length
@@ -46,36 +46,42 @@ function isDrawn(body: string): boolean {
   return (isDense || looksRandom(body.slice(-120))) && !/EXAMPLE|x{8}|X{8}/.test(body)
 }
 
-export function findTokens(text: string, spans: Span[]): void {
-  const { finder } = table()
-  finder.lastIndex = 0
-  for (let found = finder.exec(text); found; found = finder.exec(text)) {
-    const { index } = found
-    const before = text[index - 1] ?? ' '
-    if (/[A-Za-z\d]/.test(before) && !ESCAPE_BEFORE.test(text.slice(Math.max(0, index - 6), index))) continue
-    const token = isInsideBase64(text, index) ? undefined : tokenAt(text, index)
-    if (!token) {
-      // The word that it starts is no token, and trying each start inside it would take quadratic time.
-      WORD.lastIndex = index
-      const length = WORD.exec(text)?.[0].length ?? 0
-      if (length > 200) finder.lastIndex = index + length
-      continue
-    }
-    spans.push(token)
-    finder.lastIndex = token.end
-    if (token.name === 'AWS token') findAwsSecret(text, token, spans)
-  }
-  for (const [name, mark, around] of MARKED_INSIDE) {
-    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + AROUND / 4)) {
-      const from = Math.max(0, at - AROUND)
-      const [start = 0, end = 0] = around.exec(text.slice(from, at + LONGEST_MARKED))?.indices?.[1] ?? []
-      if (isDrawn(text.slice(from + start, from + end)))
-        spans.push({ start: from + start, end: from + end, name: name.endsWith('webhook') ? name : `${name} token` })
-    }
+export function tokens(): Finder {
+  return {
+    hints: STARTS().map(({ prefix }) => prefix),
+    lookAt(at, { text, bytes, spans }) {
+      // Cheaply, for most words: a token is longer.
+      if (Math.min(bytes[at + 6] ?? 0, bytes[at + 8] ?? 0, bytes[at + 10] ?? 0, bytes[at + 13] ?? 0) <= 0x20) return at
+      LONG_WORD.lastIndex = at
+      if (!LONG_WORD.test(text)) return at
+      if (/[A-Za-z\d]/.test(text[at - 1] ?? ' ') && !ESCAPE_BEFORE.test(text.slice(Math.max(0, at - 6), at))) return at
+      const token = isInsideBase64(text, at) ? undefined : tokenAt(text, at)
+      if (!token) {
+        // The word that it starts is no token, and trying each start inside it would take quadratic time.
+        const length = matchAt(WORD, text, at)?.[0].length ?? 0
+        return length > 200 ? at + length : at
+      }
+      spans.push(token)
+      if (token.name === 'AWS token') findAwsSecret(text, token, spans)
+      return token.end
+    },
   }
 }
 
-const WORD = /[\w.-]{0,16000}/y
+export const markedTokens: Finder = {
+  hints: MARKED_INSIDE.map(([, mark]) => mark),
+  lookAt(at, { text, bytes, spans }) {
+    if (!MARK_STARTS.has(((bytes[at] as number) << 8) | (bytes[at + 1] as number))) return at
+    const [name, , around] = MARKED_INSIDE.find(([, mark]) => text.startsWith(mark, at)) ?? []
+    if (!name || !around) return at
+    const from = Math.max(0, at - AROUND)
+    const [start = 0, end = 0] = around.exec(text.slice(from, at + LONGEST_MARKED))?.indices?.[1] ?? []
+    if (isDrawn(text.slice(from + start, from + end))) {
+      spans.push({ start: from + start, end: from + end, name: name.endsWith('webhook') ? name : `${name} token` })
+    }
+    return at + AROUND / 4
+  },
+}
 
 /** A picture or a source map spells every short prefix sooner or later. */
 function isInsideBase64(text: string, at: number): boolean {

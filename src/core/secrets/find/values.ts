@@ -45,7 +45,7 @@ const REFERENCE =
 const STAND_IN =
   /(?:^|[^a-z])(?:your|change.?(?:me|it|this)|replace|placeholder|example|sample|dummy|redacted|insert|todo|here|undefined)(?:[^a-z]|$)/
 const DEFAULT =
-  /^(?:(?:my|the|test|dev|db|new|old|user|root|admin|some)?[-_]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api|secret)?[-_]?key)|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|minio(?:admin)?|elastic|keycloak|guest|admin(?:istrator)?|root|user(?:name)?|test(?:ing)?|dev(?:elopment)?|production|staging|local(?:host)?|default|docker|disabled|required|optional|none|null|true|false|foo|bar|baz|foobar|x-oauth-basic|[a-z]|x+)$/i
+  /^(?:(?:my|the|test|dev|db|new|old|user|root|admin|some)?[-_]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api|secret)?[-_]?key)|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|minio(?:admin)?|elastic|keycloak|guest|admin(?:istrator)?|root|user(?:name)?|test(?:ing)?|dev(?:elopment)?|production|staging|local(?:host)?|default|docker|disabled|required|optional|none|null|true|false|abc|xyz|123|foo|bar|baz|foobar|x-oauth-basic|[a-z]|x+)$/i
 
 export function isPlaceholder(value: string): boolean {
   if (MASK.test(value) || REFERENCE.test(value) || DEFAULT.test(value) || /^(.)\1*$/.test(value)) return true

@@ -1,16 +1,16 @@
 // The values that are known to be secret, and the search for them. They live here, in memory, and nowhere else.
 
 import { escapeRegex } from '../../shell/programs/regex.ts'
+import { asciiOf } from './ascii.ts'
 import type { Span } from './span.ts'
 import { type Needle, needlesFor, unescaped } from './spellings.ts'
 
 export const SHORTEST_SECRET = 8
-/** Any eight letters in a row hold four that start at a multiple of five, so only those places need a look. */
-const STRIDE = 5
 /** How far from a likely place the closer look goes. */
 const REACH = 600
 const LONGEST_REGION = 1 << 16
 const BITS = 21
+const MIXER = 0x9e3779b1 | 0
 const NO_BITS = new Uint8Array()
 const BASE64 = /[\w+/=-]/
 
@@ -23,7 +23,7 @@ export class Vault {
   private readonly unindexed: Needle[] = []
   private readonly places = new Map<string, { needle: Needle; at: number }[]>()
   private fours = NO_BITS
-  private eights = NO_BITS
+  private readonly eights = new Set<number>()
   private readonly anchors = new Set<string>()
   private anchorFinder: RegExp | undefined
 
@@ -38,8 +38,7 @@ export class Vault {
   add(name: string, value: string, origin: Origin = 'kept', standsAlone = false): void {
     const known = this.values.get(value)
     if (value.length < SHORTEST_SECRET || (known && (known.origin === 'kept' || origin === 'learned'))) return
-    if (this.fours === NO_BITS)
-      [this.fours, this.eights] = [new Uint8Array(1 << (BITS - 3)), new Uint8Array(1 << (BITS - 3))]
+    if (this.fours === NO_BITS) this.fours = new Uint8Array(1 << (BITS - 3))
     this.values.set(value, { name, origin })
     if (origin === 'learned') this.learnedCount++
     const needles: Needle[] = standsAlone
@@ -47,9 +46,10 @@ export class Vault {
       : needlesFor(name, value)
     for (const needle of needles) {
       this.unindexed.push(needle)
+      const bytes = asciiOf(needle.text)
       for (let at = 0; at + 4 <= needle.text.length; at++) {
-        mark(this.fours, hashOfFour(needle.text, at))
-        if (at + 8 <= needle.text.length) mark(this.eights, hashOfEight(needle.text, at))
+        mark(this.fours, hashOf(wordAt(bytes, at)))
+        if (at + 8 <= needle.text.length) this.eights.add(hashOfEight(bytes, at))
       }
     }
     // An escape or a line break may leave no eight of its letters together. Each half then has a shorter sign.
@@ -61,9 +61,9 @@ export class Vault {
     this.anchorFinder = undefined
   }
 
-  find(text: string, spans: Span[]): void {
+  find(text: string, spans: Span[], bytes?: Uint8Array): void {
     if (this.values.size === 0) return
-    for (const [from, to] of this.regionsIn(text)) {
+    for (const [from, to] of this.regionsIn(text, bytes ?? asciiOf(text))) {
       const region = text.slice(from, to)
       const shadow = unescaped(region)
       const found = this.match(region)
@@ -77,17 +77,20 @@ export class Vault {
   }
 
   /** The stretches that are worth a closer look. In most texts there are none. */
-  private regionsIn(text: string): [number, number][] {
-    const { fours, eights } = this
+  private regionsIn(text: string, bytes: Uint8Array): [number, number][] {
+    const { fours } = this
     const likely: number[] = []
-    for (let at = 0, last = text.length - 4; at <= last; at += STRIDE) {
-      const four = hashOfFour(text, at)
-      if (((fours[four >>> 3] as number) & (1 << (four & 7))) === 0) continue
+    // Any eight letters in a row hold one whole word of four, so only those need a look.
+    const words = new Int32Array(bytes.buffer)
+    for (let word = 0, count = text.length >> 2; word < count; word++) {
+      const hash = Math.imul(words[word] as number, MIXER) >>> (32 - BITS)
+      if (((fours[hash >>> 3] as number) & (1 << (hash & 7))) === 0) continue
+      const at = word * 4
       let start = Math.max(0, at - 4)
-      while (start <= at && !isMarked(eights, hashOfEight(text, start))) start++
+      while (start <= at && !this.mayStartAt(bytes, start)) start++
       if (start > at) continue
       likely.push(at)
-      at += 100
+      word += 25
     }
     if (this.anchors.size > 0) {
       this.anchorFinder ??= new RegExp([...this.anchors].sort().join('|'), 'g')
@@ -105,8 +108,9 @@ export class Vault {
 
   private match(text: string): Span[] {
     const spans: Span[] = []
+    const bytes = asciiOf(text)
     for (let start = 0; start + 8 <= text.length; start++) {
-      if (!isMarked(this.eights, hashOfEight(text, start))) continue
+      if (!this.mayStartAt(bytes, start)) continue
       for (const { needle, at } of this.placesOf(text.slice(start, start + 8))) {
         // A match that began earlier has been followed from there.
         if (at > 0 && text[start - 1] === needle.text[at - 1]) continue
@@ -117,6 +121,15 @@ export class Vault {
       }
     }
     return spans
+  }
+
+  private mayStartAt(bytes: Uint8Array, at: number): boolean {
+    const { fours, eights } = this
+    return (
+      isMarked(fours, hashOf(wordAt(bytes, at))) &&
+      isMarked(fours, hashOf(wordAt(bytes, at + 4))) &&
+      eights.has(hashOfEight(bytes, at))
+    )
   }
 
   private placesOf(eight: string): readonly { needle: Needle; at: number }[] {
@@ -151,17 +164,21 @@ function spanOf(
   return { start, end, name, spelling: 'encoded' }
 }
 
-function hashOfFour(text: string, at: number): number {
-  const packed =
-    text.charCodeAt(at) ^
-    (text.charCodeAt(at + 1) << 8) ^
-    (text.charCodeAt(at + 2) << 16) ^
-    (text.charCodeAt(at + 3) << 24)
-  return Math.imul(packed, 0x9e3779b1) >>> (32 - BITS)
+function wordAt(bytes: Uint8Array, at: number): number {
+  return (
+    (bytes[at] as number) |
+    ((bytes[at + 1] as number) << 8) |
+    ((bytes[at + 2] as number) << 16) |
+    ((bytes[at + 3] as number) << 24)
+  )
 }
 
-function hashOfEight(text: string, at: number): number {
-  return Math.imul(hashOfFour(text, at) ^ (hashOfFour(text, at + 4) << 11), 0x85ebca6b) >>> (32 - BITS)
+function hashOf(word: number): number {
+  return Math.imul(word, MIXER) >>> (32 - BITS)
+}
+
+function hashOfEight(bytes: Uint8Array, at: number): number {
+  return Math.imul(Math.imul(wordAt(bytes, at), MIXER) ^ wordAt(bytes, at + 4), MIXER) >>> 2
 }
 
 function mark(bits: Uint8Array, hash: number): void {

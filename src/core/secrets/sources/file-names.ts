@@ -81,6 +81,9 @@ const BY_NAME: readonly [RegExp, FileClass][] = [
     'unlikely',
   ],
 ]
+/** Every name above has one of these. Most paths have none, and then the patterns need not even be compiled. */
+const ANY_SIGN =
+  /\/\.|env|key|secret|cred|token|auth|pass|account|netrc|shadow|kube|adminsdk|gcloud|id_|rsa|25519|sa\.json|jackline|parts|\.(?:p[e1f8p]|jks|kdbx|tf|ovpn)/
 const COPY_ENDING = new RegExp(COPY)
 const SSH_KEY = /\/\.ssh\/(?!known_hosts|authorized_keys|config|allowed_signers|environment$|rc$)[^/]+$/
 
@@ -90,6 +93,7 @@ export function isTemplate(path: string): boolean {
 
 export function classByName(path: string): FileClass | undefined {
   const lower = path.toLowerCase()
+  if (!ANY_SIGN.test(lower)) return undefined
   if (BY_PATH.test(lower)) return 'credentials'
   const name = baseName(lower).slice(-255).replace(COPY_ENDING, '')
   if (NO_SECRET.test(name) || TEMPLATE.test(name)) return undefined
