@@ -116,7 +116,7 @@ describe('in a copy of the build', () => {
       copy,
       path.join(
         copy,
-        fs.readdirSync(copy).find((file) => file.endsWith('.cache')),
+        fs.readdirSync(copy).find((file) => file.startsWith('hook-PreToolUse')),
       ),
     )
     const input = JSON.stringify(event('rm -rf src'))

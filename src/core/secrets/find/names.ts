@@ -5,7 +5,7 @@ const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/))
 const ENDING = /(?:pass|passwd|password|pw|pwd|secret|token|key)$/
 const WHOLE = set('dsn credential credentials private secrets passphrase salt pepper auth pat')
 const NOT_AN_ENDING = set('bypass compass monkey hockey turkey donkey hotkey oldpwd')
-const PASSWORD = /^(?:.*pass(?:wd|word|phrase|code)|(?:db|smtp|mail|user|admin|root|store|key|require|ssh)?pass|pwd?)$/
+const PASSWORD = /pass(?:wd|word|phrase|code)$|^(?:(?:db|smtp|mail|user|admin|root|store|key|require|ssh)?pass|pwd?)$/
 const SECRET = /(?:secret|token|credentials?|apikey|authorization)$|^(?:auth|salt|pepper|dsn|cookie)$/
 
 /** After a secret word, these make it the name of something about the secret. */

@@ -23,7 +23,6 @@ export class Vault {
   private readonly unindexed: Needle[] = []
   private readonly places = new Map<string, { needle: Needle; at: number }[]>()
   private fours = NO_BITS
-  private readonly eights = new Set<number>()
   private readonly anchors = new Set<string>()
   private anchorFinder: RegExp | undefined
 
@@ -47,10 +46,7 @@ export class Vault {
     for (const needle of needles) {
       this.unindexed.push(needle)
       const bytes = asciiOf(needle.text)
-      for (let at = 0; at + 4 <= needle.text.length; at++) {
-        mark(this.fours, hashOf(wordAt(bytes, at)))
-        if (at + 8 <= needle.text.length) this.eights.add(hashOfEight(bytes, at))
-      }
+      for (let at = 0; at + 4 <= needle.text.length; at++) mark(this.fours, hashOf(wordAt(bytes, at)))
     }
     // An escape or a line break may leave no eight of its letters together. Each half then has a shorter sign.
     if (value.length >= 16 && (/[A-Za-z\d]{8}/.test(value) || /^[\w.-]+$/.test(value))) return
@@ -123,13 +119,11 @@ export class Vault {
     return spans
   }
 
+  /** Whether each four of the eight letters from here are in some value. */
   private mayStartAt(bytes: Uint8Array, at: number): boolean {
-    const { fours, eights } = this
-    return (
-      isMarked(fours, hashOf(wordAt(bytes, at))) &&
-      isMarked(fours, hashOf(wordAt(bytes, at + 4))) &&
-      eights.has(hashOfEight(bytes, at))
-    )
+    for (let offset = 0; offset <= 4; offset++)
+      if (!isMarked(this.fours, hashOf(wordAt(bytes, at + offset)))) return false
+    return true
   }
 
   private placesOf(eight: string): readonly { needle: Needle; at: number }[] {
@@ -175,10 +169,6 @@ function wordAt(bytes: Uint8Array, at: number): number {
 
 function hashOf(word: number): number {
   return Math.imul(word, MIXER) >>> (32 - BITS)
-}
-
-function hashOfEight(bytes: Uint8Array, at: number): number {
-  return Math.imul(Math.imul(wordAt(bytes, at), MIXER) ^ wordAt(bytes, at + 4), MIXER) >>> 2
 }
 
 function mark(bits: Uint8Array, hash: number): void {
