@@ -5,18 +5,17 @@ import { buildCommand } from '@stricli/core'
 import colors from 'picocolors'
 import { cannotTell, type Judgement } from '../core/guard/judge.ts'
 import { CannotTell } from '../core/limits.ts'
+import { type Language, languageOf } from '../core/shell/languages.ts'
 import { parseObject } from '../hook/event.ts'
 import { judgeIn } from '../node/judge-in.ts'
 import { toggle } from './flags.ts'
 
 interface Flags {
-  shell: 'bash' | 'powershell'
+  shell: Language
   cwd?: string
   json: boolean
   batch: boolean
 }
-
-const ONLY_BASH = 'PowerShell commands cannot be read, only Bash'
 
 export const check = buildCommand({
   docs: {
@@ -39,7 +38,6 @@ export const check = buildCommand({
   async func(flags: Flags, ...words: string[]): Promise<void> {
     const cwd = path.resolve(flags.cwd ?? '.')
     if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`--cwd ${cwd} is not a folder`)
-    if (flags.shell === 'powershell') throw new Error(ONLY_BASH)
     if (words.length !== (flags.batch ? 0 : 1)) {
       throw new Error(
         flags.batch
@@ -47,28 +45,29 @@ export const check = buildCommand({
           : "give one command, in quotes: jackline check 'git status'",
       )
     }
-    if (flags.batch) return checkBatch(cwd)
-    const judgement = await judgeIn(cwd, words[0] as string)
+    if (flags.batch) return checkBatch(cwd, flags.shell)
+    const judgement = await judgeIn(cwd, words[0] as string, process.env, flags.shell)
     process.stdout.write(`${flags.json ? JSON.stringify(judgement) : explained(judgement)}\n`)
     if (judgement.verdict === 'hold') process.exitCode = 1
   },
 })
 
 /** A line that cannot be read is held like any other doubt, so that answers stay in step with questions. */
-async function checkBatch(cwd: string): Promise<void> {
+async function checkBatch(cwd: string, shell: Language): Promise<void> {
   let number = 0
   for await (const line of readline.createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     number++
     if (line.trim() === '') continue
-    process.stdout.write(`${JSON.stringify(await judgeLine(cwd, line.trim(), `line ${number}`).catch(cannotTell))}\n`)
+    process.stdout.write(
+      `${JSON.stringify(await judgeLine(cwd, line.trim(), `line ${number}`, shell).catch(cannotTell))}\n`,
+    )
   }
 }
 
-async function judgeLine(cwd: string, line: string, name: string): Promise<Judgement> {
+async function judgeLine(cwd: string, line: string, name: string, shell: Language): Promise<Judgement> {
   const { command, tool } = parseObject(line, name)
   if (typeof command !== 'string') throw new CannotTell(`${name} has no text in "command"`)
-  if (/^powershell$/i.test(String(tool))) throw new CannotTell(ONLY_BASH)
-  return judgeIn(cwd, command)
+  return judgeIn(cwd, command, process.env, tool === undefined ? shell : languageOf(tool))
 }
 
 function explained({ verdict, rules, report }: Judgement): string {

@@ -1,7 +1,8 @@
 import path from 'node:path'
 import { CannotTell } from '../core/limits.ts'
+import { type Language, languageOf } from '../core/shell/languages.ts'
 
-const SHELL_TOOL = /^\s*(?:Bash|Monitor)?\s*$/i
+const SHELL_TOOL = /^\s*(?:Bash|Monitor|PowerShell)?\s*$/i
 const FILE_TOOL = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/
 
 export interface Origin {
@@ -13,7 +14,7 @@ export interface Origin {
 }
 
 export type Occasion =
-  | { readonly kind: 'shell'; readonly command: string }
+  | { readonly kind: 'shell'; readonly command: string; readonly language: Language }
   | { readonly kind: 'write'; readonly file: string }
   | { readonly kind: 'ran'; readonly durationMs: number | undefined }
   /** `tool` is a call whose reach is not known, such as an MCP server's. */
@@ -61,7 +62,7 @@ function occasionOf(event: Record<string, unknown>): Occasion | undefined {
   // A Monitor may watch a socket instead of a command.
   if (command === undefined && ws !== undefined) return undefined
   if (typeof command !== 'string') throw new CannotTell('the hook event has no text in tool_input.command')
-  return { kind: 'shell', command }
+  return { kind: 'shell', command, language: languageOf(tool) }
 }
 
 export function parseObject(text: string, what: string): Record<string, unknown> {

@@ -50,6 +50,7 @@ export async function respond(event: HookEvent, host: WritingHost, isHandedOver 
     event.kind === 'shell'
       ? await admit({
           command: event.command,
+          language: event.language,
           host,
           state,
           conversation,

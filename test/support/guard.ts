@@ -7,9 +7,14 @@ import { nodeHost, PLATFORM } from '../../src/node/node-host.ts'
 
 // Commands given to these helpers are only judged, never run.
 
-export function check(scratch, command, { cwd = scratch.project, env = {}, host = {}, platform = PLATFORM } = {}) {
+export function check(
+  scratch,
+  command,
+  { cwd = scratch.project, env = {}, host = {}, platform = PLATFORM, language } = {},
+) {
   return judge({
     command,
+    language,
     host: { ...nodeHost({ ...scratch.env, ...env }), ...host },
     locate: async () => ({ cwd, project: cwd, platform }),
   })

@@ -4,6 +4,7 @@ import { examine } from '../guard/judge.ts'
 import { refusal } from '../guard/report/refusal.ts'
 import type { Host, Whereabouts } from '../host.ts'
 import type { Values } from '../policy/settings.ts'
+import type { Language } from '../shell/languages.ts'
 import type { State } from '../state/state.ts'
 import type { Snapshot } from '../undo/format.ts'
 import { discardSnapshot } from '../undo/store.ts'
@@ -15,6 +16,7 @@ export type Reply = { kind: 'approved' | 'declined' | 'nobody' } | { kind: 'wrot
 
 export interface Arrival {
   readonly command: string
+  readonly language?: Language
   readonly host: Host
   readonly locate: () => Promise<Whereabouts | undefined>
   readonly state: () => Promise<State>

@@ -1,6 +1,6 @@
 import type { Host, Whereabouts } from '../host.ts'
 import { Deadline } from '../limits.ts'
-import { readBash } from '../shell/bash/interpret.ts'
+import { type Language, readScript } from '../shell/languages.ts'
 import { isDestructive } from './effects.ts'
 import { Inspection } from './inspection.ts'
 import { assess } from './losses/assess.ts'
@@ -33,6 +33,7 @@ export class Inquiry {
   constructor(
     private readonly host: Host,
     private readonly locate: () => Promise<Whereabouts | undefined>,
+    private readonly language: Language,
   ) {
     this.deadline = new Deadline(host.now)
   }
@@ -68,7 +69,7 @@ export class Inquiry {
 
   async ruleOn(command: string): Promise<Ruling> {
     const { deadline } = this
-    const script = readBash(command)
+    const script = readScript(command, this.language)
     // Most commands are cleared by their text alone, with no question to the disk or the host.
     const unseen = await rehearse(script, { inspection: undefined, isResolving: false, deadline })
     const blind = unseen[0]?.timeline.steps ?? []
@@ -87,7 +88,11 @@ export class Inquiry {
   }
 
   async stepsOf(command: string, inspection: Inspection, isResolving: boolean): Promise<Step[]> {
-    const [rehearsal] = await rehearse(readBash(command), { inspection, isResolving, deadline: this.deadline })
+    const [rehearsal] = await rehearse(readScript(command, this.language), {
+      inspection,
+      isResolving,
+      deadline: this.deadline,
+    })
     return rehearsal?.timeline.steps ?? []
   }
 }

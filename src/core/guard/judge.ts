@@ -3,6 +3,7 @@ import type { Host, Whereabouts } from '../host.ts'
 import { CannotTell, LIMITS } from '../limits.ts'
 import { once } from '../remember.ts'
 import { keyringAt } from '../secrets/secrets.ts'
+import type { Language } from '../shell/languages.ts'
 import type { Effect } from './effects.ts'
 import { Inquiry, type Ruling } from './inquiry.ts'
 import type { Inspection } from './inspection.ts'
@@ -24,6 +25,7 @@ export interface Judgement {
 
 export interface Request {
   readonly command: string
+  readonly language?: Language
   readonly host: Host
   /** Asked only if the command may destroy something. Without an answer, it is judged by its text. */
   readonly locate: () => Promise<Whereabouts | undefined>
@@ -52,8 +54,8 @@ export async function judge(request: Request): Promise<Judgement> {
 }
 
 /** Never rejects either. */
-export async function examine({ command, host, locate }: Request): Promise<Examination> {
-  const inquiry = new Inquiry(host, locate)
+export async function examine({ command, language = 'bash', host, locate }: Request): Promise<Examination> {
+  const inquiry = new Inquiry(host, locate, language)
   const ruling = await inquiry
     .within(LIMITS.deadlineMs, () => inquiry.ruleOn(command))
     .catch((error: unknown) => ({ findings: [doubtFrom(error)], steps: [], blind: [] }))

@@ -3,6 +3,7 @@ import { type Admission, admit } from '../../core/gate/gate.ts'
 import { cannotTell } from '../../core/guard/judge.ts'
 import { refusal } from '../../core/guard/report/refusal.ts'
 import { once } from '../../core/remember.ts'
+import { languageOf } from '../../core/shell/languages.ts'
 import { discardSnapshot } from '../../core/undo/store.ts'
 import { ask } from '../dialog.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
@@ -29,9 +30,9 @@ export function register(on: On, options: PluginOptions): void {
     return next(event)
   })
 
-  on('tool.call', { tool: ['Bash', 'Monitor'] }, async ($, event, next) => {
+  on('tool.call', { tool: ['Bash', 'Monitor', 'PowerShell'] }, async ($, event, next) => {
     if (event.command === undefined) return next(event)
-    const { refusal, notice, snapshot } = await admission($, event.command, options)
+    const { refusal, notice, snapshot } = await admission($, event.command, event.tool, options)
     hasRun.set(event.tool_use_id, false)
     const result = refusal === undefined ? await next(event) : { deny: refusal }
     const wasStopped = !hasRun.get(event.tool_use_id) && (result.deny !== undefined || result.isError)
@@ -64,9 +65,15 @@ export function register(on: On, options: PluginOptions): void {
   })
 }
 
-async function admission($: EngineInterface, command: string, pluginOptions: PluginOptions): Promise<Admission> {
+async function admission(
+  $: EngineInterface,
+  command: string,
+  tool: string,
+  pluginOptions: PluginOptions,
+): Promise<Admission> {
   return admit({
     command,
+    language: languageOf(tool),
     host: modHost($),
     locate: once(() => whereaboutsOf($)),
     state: once(() => findState($)),

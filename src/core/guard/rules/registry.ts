@@ -27,6 +27,8 @@ import { permissionsRule } from './permissions.ts'
 import { removeRule } from './remove.ts'
 import { rsyncRule } from './rsync.ts'
 import { isRule, NOTHING, type Reader, type Reading, type Rule, type Surroundings } from './rule.ts'
+import { SERVICE_READERS } from './services/index.ts'
+import { WINDOWS_READERS } from './windows/index.ts'
 
 export const RULES: readonly Rule[] = [
   removeRule,
@@ -53,11 +55,13 @@ export const RULES: readonly Rule[] = [
   worktreeRule,
   submoduleRule,
   consentRule,
+  ...WINDOWS_READERS.filter(isRule),
+  ...SERVICE_READERS.filter(isRule),
 ]
 
 const READERS = new Map<string, Reader>(
-  [...RULES, ...CREATORS, ...SAVERS, ...FILE_QUERIES, ...REF_QUERIES].flatMap((reader) =>
-    reader.programs.map((program): [string, Reader] => [program, reader]),
+  [...RULES, ...CREATORS, ...SAVERS, ...FILE_QUERIES, ...REF_QUERIES, ...WINDOWS_READERS, ...SERVICE_READERS].flatMap(
+    (reader) => reader.programs.map((program): [string, Reader] => [program, reader]),
   ),
 )
 

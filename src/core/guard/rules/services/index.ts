@@ -1,0 +1,3 @@
+import type { Reader } from '../rule.ts'
+
+export const SERVICE_READERS: readonly Reader[] = []
