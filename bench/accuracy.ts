@@ -40,9 +40,10 @@ async function quietness(cases: readonly Case[]): Promise<void> {
   const { project, env, remove } = makeProject({ isClean: true })
   const times: number[] = []
   let held = 0
+  const judge = judgeIn(project, env)
   for (const { command } of cases) {
     const start = performance.now()
-    const { verdict } = await judgeIn(project, command, env)
+    const { verdict } = await judge(command)
     times.push(performance.now() - start)
     if (verdict === 'hold') held++
   }

@@ -25,7 +25,7 @@ export async function largeRepositoryTimes(): Promise<Row[]> {
   const rows: Row[] = []
   for (const command of COMMANDS) {
     const report = async (): Promise<void> => {
-      const { rules, report } = await judgeIn(project, command, env)
+      const { rules, report } = await judgeIn(project, env)(command)
       if (!report.includes('src/7/7') || rules.includes('cannot-tell'))
         throw new Error(`No report for ${command}: ${report}`)
     }

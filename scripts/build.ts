@@ -103,6 +103,8 @@ async function buildMod(name: string): Promise<Record<string, string>> {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: ['claude-code'],
+    // The host refuses a file over 1 MiB.
+    minify: true,
   })
   write(path.join(folder, 'hooks/hooks.json'), { modules: ['./register.js'] })
   write(path.join(folder, '.claude-plugin/plugin.json'), {

@@ -7,21 +7,28 @@ import { cannotTell, type Judgement } from '../core/guard/judge.ts'
 import { CannotTell } from '../core/limits.ts'
 import { type Language, languageOf } from '../core/shell/languages.ts'
 import { parseObject } from '../hook/event.ts'
-import { judgeIn } from '../node/judge-in.ts'
+import { type Judge, judgeIn } from '../node/judge-in.ts'
+import { checkPolicy } from './check-policy.ts'
 import { toggle } from './flags.ts'
+import { inspectHere } from './here.ts'
 
 interface Flags {
   shell: Language
   cwd?: string
   json: boolean
   batch: boolean
+  policy: boolean
 }
 
 export const check = buildCommand({
   docs: {
     brief: 'Explain what a command would lose, without running it',
     fullDescription: 'Explains what a command would lose, without running it. Exits 1 if it would be held.',
-    customUsage: ["[--cwd DIR] [--json] 'git reset --hard'", '[--cwd DIR] --batch < commands.jsonl'],
+    customUsage: [
+      "[--cwd DIR] [--json] 'git reset --hard'",
+      '[--cwd DIR] --batch < commands.jsonl',
+      '[--cwd DIR] [--json] --policy',
+    ],
   },
   parameters: {
     flags: {
@@ -29,6 +36,7 @@ export const check = buildCommand({
       cwd: { kind: 'parsed', parse: String, optional: true, brief: 'The folder it would run in', placeholder: 'DIR' },
       json: toggle('Print {verdict, rules, report}'),
       batch: toggle('Read JSON Lines of {command, tool?} and answer each'),
+      policy: toggle("Validate the policy files, and try each pattern's examples"),
     },
     positional: {
       kind: 'array',
@@ -38,6 +46,10 @@ export const check = buildCommand({
   async func(flags: Flags, ...words: string[]): Promise<void> {
     const cwd = path.resolve(flags.cwd ?? '.')
     if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`--cwd ${cwd} is not a folder`)
+    if (flags.policy) {
+      if (!(await checkPolicy(await inspectHere(cwd), flags.json))) process.exitCode = 1
+      return
+    }
     if (words.length !== (flags.batch ? 0 : 1)) {
       throw new Error(
         flags.batch
@@ -46,7 +58,7 @@ export const check = buildCommand({
       )
     }
     if (flags.batch) return checkBatch(cwd, flags.shell)
-    const judgement = await judgeIn(cwd, words[0] as string, process.env, flags.shell)
+    const judgement = await judgeIn(cwd)(words[0] as string, flags.shell)
     process.stdout.write(`${flags.json ? JSON.stringify(judgement) : explained(judgement)}\n`)
     if (judgement.verdict === 'hold') process.exitCode = 1
   },
@@ -54,20 +66,21 @@ export const check = buildCommand({
 
 /** A line that cannot be read is held like any other doubt, so that answers stay in step with questions. */
 async function checkBatch(cwd: string, shell: Language): Promise<void> {
+  const judge = judgeIn(cwd)
   let number = 0
   for await (const line of readline.createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     number++
     if (line.trim() === '') continue
     process.stdout.write(
-      `${JSON.stringify(await judgeLine(cwd, line.trim(), `line ${number}`, shell).catch(cannotTell))}\n`,
+      `${JSON.stringify(await judgeLine(judge, line.trim(), `line ${number}`, shell).catch(cannotTell))}\n`,
     )
   }
 }
 
-async function judgeLine(cwd: string, line: string, name: string, shell: Language): Promise<Judgement> {
+async function judgeLine(judge: Judge, line: string, name: string, shell: Language): Promise<Judgement> {
   const { command, tool } = parseObject(line, name)
   if (typeof command !== 'string') throw new CannotTell(`${name} has no text in "command"`)
-  return judgeIn(cwd, command, process.env, tool === undefined ? shell : languageOf(tool))
+  return judge(command, tool === undefined ? shell : languageOf(tool))
 }
 
 function explained({ verdict, rules, report }: Judgement): string {

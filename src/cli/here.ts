@@ -1,8 +1,8 @@
-import { Inspection } from '../core/guard/inspection.ts'
-import { Deadline } from '../core/limits.ts'
+import type { Inspection } from '../core/guard/inspection.ts'
 import { State } from '../core/state/state.ts'
 import { UNDO_LIMIT_MS } from '../core/undo/command.ts'
 import { Workplace } from '../core/workplace.ts'
+import { inspectFrom } from '../node/inspect.ts'
 import { nodeHost, PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
 
@@ -15,13 +15,6 @@ export async function workplaceHere(): Promise<Workplace> {
   return Workplace.around(await findState(), await inspectHere(), {})
 }
 
-export async function inspectHere(): Promise<Inspection> {
-  const [host, cwd] = [nodeHost(), process.cwd()]
-  const inspection = await Inspection.open(
-    host,
-    { cwd, project: cwd, platform: PLATFORM },
-    new Deadline(host.now, UNDO_LIMIT_MS),
-  )
-  if (!inspection) throw new Error(`the folder ${cwd} is not there`)
-  return inspection
+export function inspectHere(cwd = process.cwd()): Promise<Inspection> {
+  return inspectFrom([cwd], cwd, nodeHost(), UNDO_LIMIT_MS)
 }

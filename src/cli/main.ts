@@ -7,6 +7,7 @@ import { allow } from './allow.ts'
 import { check } from './check.ts'
 import { log } from './log.ts'
 import { redact } from './redact.ts'
+import { rules } from './rules.ts'
 import { trust } from './trust.ts'
 import { undo } from './undo.ts'
 
@@ -30,6 +31,7 @@ const application = buildApplication(
       undo,
       log,
       allow,
+      rules,
       redact,
       trust,
       hook: hookCommand('hook', 'Run every guard as a classic hook: the event on stdin, the answer on stdout'),

@@ -1,8 +1,8 @@
 import { buildCommand } from '@stricli/core'
 import { projectOf } from '../core/guard/project.ts'
 import { PROJECT_FILES } from '../core/policy/files.ts'
-import { TABLES, type Table } from '../core/policy/options.ts'
-import { readSettings } from '../core/policy/settings.ts'
+import { policyFolderOf } from '../core/policy/layers.ts'
+import { readPolicy } from '../core/policy/policy.ts'
 import { distrust, policyFilesOf, trust as store } from '../core/policy/trust.ts'
 import { readPathLists } from '../core/secrets/sources/path-lists.ts'
 import { printable } from '../core/text/printable.ts'
@@ -14,7 +14,7 @@ export const trust = buildCommand({
   parameters: { flags: { remove: toggle('Take the trust back') } },
   async func({ remove }: { remove: boolean }): Promise<void> {
     const [inspection, state] = [await inspectHere(), await findState()]
-    const project = await projectOf(inspection)
+    const project = await policyFolderOf(await projectOf(inspection), inspection)
     if (remove) {
       await distrust(project, state)
       process.stdout.write(`The policy of ${printable(project)} can now only tighten.\n`)
@@ -22,7 +22,7 @@ export const trust = buildCommand({
     }
     const files = await policyFilesOf(project, inspection)
     if (Object.keys(files).length === 0) throw new Error(`${project} has no ${PROJECT_FILES.join(' or ')}`)
-    for (const table of Object.keys(TABLES) as Table[]) await readSettings(table, {}, project, inspection)
+    await readPolicy({}, inspection)
     await readPathLists(project, inspection)
     await store({ project, files }, state)
     const lines = Object.entries(files).flatMap(([file, text]) => [

@@ -1,19 +1,24 @@
 // The classic hooks: one event on stdin, and Claude Code's answer on stdout or in the exit code.
 
 import fs from 'node:fs'
+import { admitFileCall, FILE_TOOLS } from '../core/gate/file-gate.ts'
 import { cannotTell } from '../core/guard/judge.ts'
 import { refusal } from '../core/guard/report/refusal.ts'
-import type { WritingHost } from '../core/host.ts'
+import type { Whereabouts, WritingHost } from '../core/host.ts'
+import { once } from '../core/remember.ts'
 import { State } from '../core/state/state.ts'
+import { inspectFrom } from '../node/inspect.ts'
 import { PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
-import { eventOf, parseObject } from './event.ts'
+import { eventOf, isObject, parseObject } from './event.ts'
 import { type Response, respond } from './respond.ts'
 import { afterCall, beforeCall, unchecked } from './secrets.ts'
 import { HANDED_OVER } from './turns.ts'
 
 /** `hook` is both of the others, and also hides the secrets in results. */
 export type Part = 'hook' | 'guard' | 'shield'
+
+const LIMIT_MS = 20_000
 
 /** Returns the exit code. */
 export async function main(part: Part, event: string): Promise<number> {
@@ -57,13 +62,25 @@ export async function respondTo(text: string, part: Part, host: WritingHost, isH
   try {
     const fields = parseObject(text.trimStart(), 'the hook event')
     const name = String(fields.hook_event_name || 'PreToolUse')
-    if (part === 'shield') return name === 'PreToolUse' ? await beforeCall(fields, host, undefined) : {}
+    const inspect = once(async () => {
+      const project = await host.variable('CLAUDE_PROJECT_DIR')
+      return inspectFrom([typeof fields.cwd === 'string' ? fields.cwd : '', project, '.', '/'], project, host, LIMIT_MS)
+    })
+    const isBefore = name === 'PreToolUse'
+    if (part === 'shield') return isBefore ? await beforeCall(fields, inspect, undefined) : {}
     const event = eventOf(fields)
+    const state = (): Promise<State> => State.find(host, PLATFORM)
+    const tool = String(fields.tool_name)
+    if (isBefore && FILE_TOOLS.test(tool)) {
+      const input = isObject(fields.tool_input) ? fields.tool_input : {}
+      const locate = async (): Promise<Whereabouts> => (await inspect()).places.whereabouts
+      const refused = await admitFileCall({ tool, input, host, state, locate, ask: undefined })
+      if (refused) return { refusal: refused }
+    }
     let secrets: Response = {}
-    if (part === 'hook' && name === 'PreToolUse')
-      secrets = await beforeCall(fields, host, () => State.find(host, PLATFORM))
-    if (part === 'hook' && name.startsWith('PostToolUse')) secrets = await afterCall(fields, host)
-    const commands = event && !secrets.refusal ? await respond(event, host, isHandedOver) : {}
+    if (part === 'hook' && isBefore) secrets = await beforeCall(fields, inspect, state)
+    if (part === 'hook' && name.startsWith('PostToolUse')) secrets = await afterCall(fields, inspect)
+    const commands = event && !secrets.refusal ? await respond(event, host, inspect, isHandedOver) : {}
     return {
       ...commands,
       ...secrets,

@@ -1,5 +1,7 @@
 import { type Admission, admit } from '../core/gate/gate.ts'
+import type { Inspection } from '../core/guard/inspection.ts'
 import type { WritingHost } from '../core/host.ts'
+import { readPolicy } from '../core/policy/policy.ts'
 import { once } from '../core/remember.ts'
 import { State } from '../core/state/state.ts'
 import { Conversation, noCheckpoint } from '../core/work/conversation.ts'
@@ -15,10 +17,18 @@ export interface Response {
   readonly output?: unknown
 }
 
+/** One look for the policy and the secrets, from the event's folder or else the process's own. */
+export type Inspect = () => Promise<Inspection>
+
 /** How long after a tool's end its hook may have been started. */
 const SPAWN_MS = 100
 
-export async function respond(event: HookEvent, host: WritingHost, isHandedOver = false): Promise<Response> {
+export async function respond(
+  event: HookEvent,
+  host: WritingHost,
+  inspect: Inspect,
+  isHandedOver: boolean,
+): Promise<Response> {
   const { cwd, call } = event
   const where =
     cwd === undefined ? undefined : { cwd, project: await host.variable('CLAUDE_PROJECT_DIR'), platform: PLATFORM }
@@ -55,6 +65,7 @@ export async function respond(event: HookEvent, host: WritingHost, isHandedOver 
           state,
           conversation,
           pluginOptions: {},
+          policy: async () => readPolicy({}, await inspect()),
           locate: async () => where,
           ask: undefined,
         })

@@ -2,9 +2,6 @@
 
 import fs from 'node:fs'
 import { messageOf } from '../core/errors.ts'
-import { Inspection } from '../core/guard/inspection.ts'
-import type { Host } from '../core/host.ts'
-import { Deadline } from '../core/limits.ts'
 import { clear } from '../core/secrets/gate.ts'
 import type { Redactor } from '../core/secrets/redactor.ts'
 import { isSavedOutput } from '../core/secrets/saved-output.ts'
@@ -14,11 +11,9 @@ import { absolute, blocked, type Input, protectedWordsIn, SHELL_TOOLS, shield } 
 import { readPathLists } from '../core/secrets/sources/path-lists.ts'
 import type { State } from '../core/state/state.ts'
 import { printable } from '../core/text/printable.ts'
-import { PLATFORM } from '../node/node-host.ts'
 import { isObject } from './event.ts'
-import type { Response } from './respond.ts'
+import type { Inspect, Response } from './respond.ts'
 
-const LIMIT_MS = 20_000
 const JUDGED = /^(?:Bash|Monitor|PowerShell|Read|Grep|Write|Edit|MultiEdit|NotebookEdit|mcp__.*)$/
 /** The host copies a hook's answer into the transcript, so an answer with the values put back would leak them. */
 const CANNOT_RESTORE = blocked(
@@ -30,7 +25,7 @@ const CANNOT_RESTORE = blocked(
 /** With no `state`, it only judges what a call would print. */
 export async function beforeCall(
   event: Input,
-  host: Host,
+  inspect: Inspect,
   state: (() => Promise<State>) | undefined,
 ): Promise<Response> {
   const input = isObject(event.tool_input) ? event.tool_input : {}
@@ -46,7 +41,7 @@ export async function beforeCall(
             ? 'command'
             : undefined
     if (field && typeof input[field] !== 'string') throw new Error(`the hook event has no text in tool_input.${field}`)
-    const { secrets, problem } = await open(event, host, true)
+    const { secrets, problem } = await open(inspect, true)
     const toUser = problem ? [`jackline shield: ${printable(problem)}. The default options apply.`] : []
     if (!state) return await shield(tool, input, secrets, false)
     const cleared = await clear({ tool, input, state, ask: undefined }, secrets)
@@ -60,11 +55,11 @@ export function unchecked(error: unknown): string {
   return blocked('this call', `it could not be checked: ${printable(messageOf(error))}`, 'Nothing was run.')
 }
 
-export async function afterCall(event: Input, host: Host): Promise<Response> {
+export async function afterCall(event: Input, inspect: Inspect): Promise<Response> {
   const { tool_response: result, error } = event
   if (result === undefined && error === undefined) return {}
   try {
-    const { secrets } = await open(event, host, false)
+    const { secrets } = await open(inspect, false)
     if (secrets.protection.settings.mode === 'command') return {}
     const keyring = await secrets.keyring()
     const { command = '', file_path = '' } = isObject(event.tool_input) ? event.tool_input : {}
@@ -94,17 +89,8 @@ async function scrubSavedOutput(result: unknown, { session_id }: Input, redactor
   if (shown !== saved) fs.writeFileSync(path, shown)
 }
 
-async function open(
-  event: Input,
-  host: Host,
-  usesLists: boolean,
-): Promise<{ secrets: Secrets; problem: string | undefined }> {
-  const project = await host.variable('CLAUDE_PROJECT_DIR')
-  const at = (cwd: string): Promise<Inspection | undefined> =>
-    Inspection.open(host, { cwd, project, platform: PLATFORM }, new Deadline(host.now, LIMIT_MS))
-  const inspection =
-    (typeof event.cwd === 'string' && event.cwd !== '' ? await at(event.cwd) : undefined) ?? (await at(project ?? '.'))
-  if (!inspection) throw new Error('its working folder is not there')
+async function open(inspect: Inspect, usesLists: boolean): Promise<{ secrets: Secrets; problem: string | undefined }> {
+  const inspection = await inspect()
   const { protection, problem } = await protectionAt(inspection, {}, usesLists ? readPathLists : undefined)
   return { secrets: secretsAt(inspection, protection), problem }
 }

@@ -1,5 +1,5 @@
 import type { EngineInterface } from 'claude-code'
-import type { Reply } from '../core/gate/gate.ts'
+import type { Reply } from '../core/gate/consent.ts'
 
 const CANCEL = 'Cancel'
 

@@ -79,6 +79,8 @@ async function variable($: EngineInterface, name: string): Promise<string | unde
       return $.env.get('XDG_STATE_HOME')
     case 'LOCALAPPDATA':
       return $.env.get('LOCALAPPDATA')
+    case 'AGENT_ALLOWED_PATHS':
+      return $.env.get('AGENT_ALLOWED_PATHS')
     case 'SHELL':
       return $.env.get('SHELL')
     default: {

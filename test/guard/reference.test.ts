@@ -1,6 +1,8 @@
+import { toJsonSchema } from '@valibot/to-json-schema'
 import { expect, test } from 'vitest'
 import { RULES } from '../../src/core/guard/rules/registry.ts'
 import { TABLES } from '../../src/core/policy/options.ts'
+import { policySchema } from '../../src/core/policy/schema.ts'
 
 const INTRODUCTION = `# Rules
 
@@ -15,8 +17,7 @@ const OPTIONS_INTRODUCTION = `# Options
 Later wins: the defaults, the mod's options (\`/plugin\`, then Configure), \`~/.claude/agent-guard.toml\`, and the project's
 \`.claude/agent-guard.toml\`. A project's file counts only where it tightens, until you run \`jackline trust\`
 in that project. That accepts it, and \`.claude/secret-shield.allowlist\`, as they are then; \`--remove\` takes it back. A
-project's lists add to yours. While a file has an error, nothing is saved, each hold names the cause, and secrets are
-guarded with the defaults. This page is generated from the options.
+project's lists add to yours. See [Policy](policy.md) for the rest of the file. This page is generated from the options.
 `
 
 test('the rule reference is up to date', async () => {
@@ -32,10 +33,19 @@ test('the option reference is up to date', async () => {
   const tables = Object.entries(TABLES).map(([table, options]) => {
     const rows = Object.entries(options).map(([name, option]) => {
       const choices = option.choices?.map((choice) => `\`"${choice}"\``).join(', ')
-      const values = choices ?? (option.loosens ? 'A list, or text with commas' : 'A number above 0')
+      const values =
+        choices ??
+        { string: 'A list, or text with commas', boolean: '`true`, `false`', number: 'A number above 0' }[
+          typeof option.default
+        ]
       return `| \`${name}\` | ${values} | \`${JSON.stringify(option.default)}\` | ${option.description} |\n`
     })
     return `## [${table}]\n\n| Option | Values | Default | Meaning |\n|---|---|---|---|\n${rows.join('')}`
   })
   await expect([OPTIONS_INTRODUCTION, ...tables].join('\n')).toMatchFileSnapshot('../../docs/options.md')
+})
+
+test("the policy file's JSON Schema is up to date", async () => {
+  const schema = { title: 'agent-guard.toml', ...toJsonSchema(policySchema()) }
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../docs/agent-guard.schema.json')
 })

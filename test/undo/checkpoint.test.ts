@@ -3,10 +3,9 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { makeScratch } from '../../harness/scratch.ts'
-import { agentIn, idIn, shell, stateOf, treeOf, UNATTENDED, undo } from '../support/agent.ts'
+import { agentIn, idIn, program, shell, stateOf, treeOf, UNATTENDED, undo } from '../support/agent.ts'
 import { jackline, project } from '../support/guard.ts'
 
-const program = (code) => `node -e "${code}"`
 const checkpoints = (scratch) => undo(scratch, '--list', '--json').filter(({ kind }) => kind === 'checkpoint')
 const storedBytes = (scratch) => Number(shell(scratch, `cat ${stateOf(scratch, 'parts')}/* | wc -c`).stdout)
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { agentIn, shell, undo } from '../support/agent.ts'
+import { agentIn, program, shell, undo } from '../support/agent.ts'
 import { project } from '../support/guard.ts'
 
 const NEXT_TURN = (agent) => {
@@ -10,7 +10,7 @@ const NEXT_TURN = (agent) => {
 const user = (command) => (_agent, scratch) => shell(scratch, command)
 const other = (command) => (_agent, scratch) => agentIn(scratch).run(command)
 const write = (file) => (agent) => agent.write(file, `the agent wrote ${Math.random()}\n`)
-const OPAQUE = (file) => `node -e "fs.appendFileSync('${file}', 'made')"`
+const OPAQUE = (file) => program(`fs.appendFileSync('${file}', 'made')`)
 
 /** Plays the steps in one conversation, and returns what became of the last. */
 function play(steps, options) {
@@ -112,7 +112,7 @@ describe('anything else is held', () => {
     ],
     ["the user's file under a new name", ['mv notes.txt n.txt', 'rm n.txt']],
     ['the same, added to', ['mv notes.txt n.txt && echo x >> n.txt', 'rm n.txt']],
-    ['the same, moved by a program', [`node -e "fs.renameSync('notes.txt', 'n.txt')"`, 'echo x >> n.txt', 'rm n.txt']],
+    ['the same, moved by a program', [program("fs.renameSync('notes.txt', 'n.txt')"), 'echo x >> n.txt', 'rm n.txt']],
     ["the last copy of the user's file", ['cp notes.txt n.txt && rm notes.txt', 'rm n.txt']],
     [
       "the user's file from outside, moved in and edited",

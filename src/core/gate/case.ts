@@ -34,6 +34,10 @@ export class Case {
     this.findings = examination.findings
   }
 
+  get isFinal(): boolean {
+    return this.examination.isFinal
+  }
+
   async isOwnWork(): Promise<boolean> {
     const { command, conversation } = this.arrival
     if (!conversation) return false
@@ -96,7 +100,7 @@ export class Case {
 
   /** Undefined if the offer cannot be stored, or is for the command that grants one. */
   async offerAllowance(): Promise<string | undefined> {
-    if (rulesOf(this.findings).includes('jackline.consent')) return undefined
+    if (this.findings.some(({ step }) => step?.rule?.id === 'jackline.consent')) return undefined
     try {
       const [code, { report }, project] = [
         await this.code(),

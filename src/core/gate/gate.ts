@@ -1,29 +1,18 @@
 // Takes a command from its verdict to running or refusal. The mod and the classic hook differ only in how they ask.
 
-import { examine } from '../guard/judge.ts'
+import { examine, type Request } from '../guard/judge.ts'
 import { refusal } from '../guard/report/refusal.ts'
-import type { Host, Whereabouts } from '../host.ts'
 import type { Values } from '../policy/settings.ts'
-import type { Language } from '../shell/languages.ts'
-import type { State } from '../state/state.ts'
 import type { Snapshot } from '../undo/format.ts'
 import { discardSnapshot } from '../undo/store.ts'
 import type { Conversation } from '../work/conversation.ts'
 import { isObserved, observe } from '../work/observe.ts'
 import { Case } from './case.ts'
+import { type Asking, declined, type Reply } from './consent.ts'
 
-export type Reply = { kind: 'approved' | 'declined' | 'nobody' } | { kind: 'wrote'; text: string }
-
-export interface Arrival {
-  readonly command: string
-  readonly language?: Language
-  readonly host: Host
-  readonly locate: () => Promise<Whereabouts | undefined>
-  readonly state: () => Promise<State>
+export interface Arrival extends Request, Asking {
   readonly conversation: Conversation | undefined
   readonly pluginOptions: Values
-  /** Undefined where there is no dialog. */
-  readonly ask: ((question: string) => Promise<Reply>) | undefined
 }
 
 export interface Admission {
@@ -55,6 +44,10 @@ export async function admit(arrival: Arrival): Promise<Admission> {
 }
 
 async function decide(held: Case, arrival: Arrival): Promise<Admission> {
+  if (held.isFinal) {
+    await held.log({ event: 'hold', answer: 'refused' })
+    return { refusal: refusal(await held.report(), 'final') }
+  }
   if (await held.isOwnWork()) {
     const snapshot = await held.saveWhole(SAVE_LIMIT_MS)
     if (snapshot) return held.letThrough('save', undefined, snapshot)
@@ -87,7 +80,5 @@ async function runApproved(asked: Case, arrival: Arrival): Promise<Admission> {
 
 async function decline(held: Case, reply: Reply): Promise<Admission> {
   await held.log({ event: 'hold', answer: 'declined' })
-  return {
-    refusal: refusal(await held.report(), 'declined') + (reply.kind === 'wrote' ? `\nThey wrote: ${reply.text}` : ''),
-  }
+  return { refusal: declined(await held.report(), reply) }
 }

@@ -1,10 +1,13 @@
 import type { Host, Whereabouts } from '../host.ts'
 import { Deadline } from '../limits.ts'
+import type { Policy } from '../policy/policy.ts'
 import { type Language, readScript } from '../shell/languages.ts'
 import { isDestructive } from './effects.ts'
 import { Inspection } from './inspection.ts'
 import { assess } from './losses/assess.ts'
+import { excusing, findingsByPath, findingsByText, mayChangeOwnFile, needsCalls } from './losses/by-policy.ts'
 import { lossByText } from './losses/by-text.ts'
+import { isEstablished, mayBeEstablished } from './losses/established.ts'
 import type { Finding } from './losses/loss.ts'
 import { type Rehearsal, rehearse } from './rehearsal.ts'
 import type { Step } from './timeline.ts'
@@ -34,6 +37,7 @@ export class Inquiry {
     private readonly host: Host,
     private readonly locate: () => Promise<Whereabouts | undefined>,
     private readonly language: Language,
+    private readonly policy: () => Promise<Policy>,
   ) {
     this.deadline = new Deadline(host.now)
   }
@@ -69,16 +73,25 @@ export class Inquiry {
 
   async ruleOn(command: string): Promise<Ruling> {
     const { deadline } = this
+    const policy = await this.policy()
+    const notesCalls = needsCalls(policy)
     const script = readScript(command, this.language)
     // Most commands are cleared by their text alone, with no question to the disk or the host.
-    const unseen = await rehearse(script, { inspection: undefined, isResolving: false, deadline })
+    const unseen = await rehearse(script, { inspection: undefined, isResolving: false, deadline, notesCalls })
     const blind = unseen[0]?.timeline.steps ?? []
-    if (!unseen.some(mayDestroy)) return { findings: [], steps: [], blind }
-    const inspection = await this.inspect()
-    if (!inspection)
-      return { ...(await firstFindings(unseen, async (steps) => steps.flatMap(byText))), steps: [], blind }
+    const inspection = unseen.some(mayDestroy) ? await this.inspect() : undefined
+    const isExcused = excusing(policy, inspection?.places.home)
+    const judged = async (rehearsals: readonly Rehearsal[]): Promise<Found> => {
+      const found = await firstFindings(rehearsals, async (steps) => {
+        const losses = inspection ? await assess(steps, inspection) : steps.flatMap(byText)
+        const guarded = inspection ? await findingsByPath(steps, policy, inspection) : []
+        return [...losses, ...guarded].filter((finding) => isEstablished(finding) && !isExcused(finding))
+      })
+      return { ...found, findings: [...found.findings, ...findingsByText(rehearsals[0]?.calls ?? [], policy)] }
+    }
+    if (!inspection) return { ...(await judged(unseen)), steps: [], blind }
     const look = async (isResolving: boolean): Promise<Found> =>
-      firstFindings(await rehearse(script, { inspection, isResolving, deadline }), (steps) => assess(steps, inspection))
+      judged(await rehearse(script, { inspection, isResolving, deadline, notesCalls }))
     const hasUnknowns = unseen.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)
     const found = await look(hasUnknowns)
     // A condition that was left open, such as `git diff --quiet`, may yet rule the loss out.
@@ -103,7 +116,7 @@ async function firstFindings(
 ): Promise<Found> {
   const steps = rehearsals[0]?.timeline.steps ?? []
   for (const { timeline, tempFails } of rehearsals) {
-    const findings = await findingsOf(timeline.steps)
+    const findings = await findingsOf(timeline.steps.filter((step) => mayBeEstablished(step, tempFails)))
     if (findings.length > 0)
       return { findings: findings.map((finding) => ({ ...finding, needsTempFailure: tempFails })), steps }
   }
@@ -112,7 +125,10 @@ async function firstFindings(
 
 // Whether a switch leaves commits behind on a detached HEAD is also for the disk to say.
 function mayDestroy({ hasUnknownCode, timeline }: Rehearsal): boolean {
-  return hasUnknownCode || timeline.steps.some(({ effect }) => isDestructive(effect) || effect.kind === 'switch')
+  return (
+    hasUnknownCode ||
+    timeline.steps.some((step) => isDestructive(step.effect) || step.effect.kind === 'switch' || mayChangeOwnFile(step))
+  )
 }
 
 function byText(step: Step): Finding[] {

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.ts'
 import type { Host, Whereabouts } from '../host.ts'
 import { CannotTell, LIMITS } from '../limits.ts'
+import { BrokenPolicy, noPolicy, type Policy } from '../policy/policy.ts'
 import { once } from '../remember.ts'
 import { keyringAt } from '../secrets/secrets.ts'
 import type { Language } from '../shell/languages.ts'
@@ -9,7 +10,7 @@ import { Inquiry, type Ruling } from './inquiry.ts'
 import type { Inspection } from './inspection.ts'
 import type { Finding } from './losses/loss.ts'
 import { countChangedLines } from './report/changed-lines.ts'
-import { writeReport } from './report/report.ts'
+import { cleaned, writeReport } from './report/report.ts'
 import { saferCandidates } from './report/safer.ts'
 import type { Step } from './timeline.ts'
 
@@ -29,10 +30,14 @@ export interface Request {
   readonly host: Host
   /** Asked only if the command may destroy something. Without an answer, it is judged by its text. */
   readonly locate: () => Promise<Whereabouts | undefined>
+  /** Without this, the built-in rules apply as they are. */
+  readonly policy?: () => Promise<Policy>
 }
 
 /** What a command would lose, with the look at the machine that found it, for those who have more to ask. */
 export interface Examination extends Ruling {
+  /** It is refused without a question. */
+  readonly isFinal: boolean
   explain(): Promise<Judgement>
   /** Hides the values that the user keeps as secrets, in a text that quotes the command. */
   hideKept(text: string): Promise<string>
@@ -46,6 +51,7 @@ export interface Examination extends Ruling {
   ): Promise<void>
 }
 
+const BROKEN = 'policy.broken'
 const PASS: Judgement = { verdict: 'pass', rules: [], report: '' }
 
 /** Never rejects: whatever goes wrong is a hold that names the cause. */
@@ -54,8 +60,10 @@ export async function judge(request: Request): Promise<Judgement> {
 }
 
 /** Never rejects either. */
-export async function examine({ command, language = 'bash', host, locate }: Request): Promise<Examination> {
-  const inquiry = new Inquiry(host, locate, language)
+export async function examine(request: Request): Promise<Examination> {
+  const { command, language = 'bash', host, locate } = request
+  const policy = once(request.policy ?? (async () => noPolicy()))
+  const inquiry = new Inquiry(host, locate, language, policy)
   const ruling = await inquiry
     .within(LIMITS.deadlineMs, () => inquiry.ruleOn(command))
     .catch((error: unknown) => ({ findings: [doubtFrom(error)], steps: [], blind: [] }))
@@ -71,13 +79,18 @@ export async function examine({ command, language = 'bash', host, locate }: Requ
     (/[^\s/]{8}/.test(command) || command.includes('$') ? (await keyring())?.redactor.redact(text) : undefined) ?? text
   return {
     ...ruling,
+    isFinal: findings.some(({ loss, step }) => step?.rule?.isFinal || (loss.kind === 'policy' && loss.id === BROKEN)),
     explain: once(async () => {
       if (findings.length === 0) return PASS
       const plain = (): Judgement => ({ verdict: 'hold', rules: rulesOf(findings), report: writeReport({ findings }) })
       const judgement = findings[0]?.step
         ? await inquiry.within(leftMs, () => explained(command, findings, inquiry, host.now())).catch(plain)
         : plain()
-      return { ...judgement, report: await hideKept(judgement.report) }
+      const { waiting } = await policy().catch(noPolicy)
+      const hint = waiting
+        ? `\n${cleaned(waiting)} would loosen the guard, and is waiting for the user to run \`jackline trust\`.`
+        : ''
+      return { ...judgement, report: (await hideKept(judgement.report)) + hint }
     }),
     hideKept,
     inspect: () => inquiry.inspect(),
@@ -118,7 +131,9 @@ async function explained(
 }
 
 export function rulesOf(findings: readonly Finding[]): string[] {
-  const rules = new Set(findings.flatMap(({ step }) => step?.rule?.id ?? []))
+  const rules = new Set(
+    findings.flatMap(({ loss, step }) => (loss.kind === 'policy' ? loss.id : (step?.rule?.id ?? []))),
+  )
   if (findings.some(({ loss }) => loss.kind === 'doubt')) rules.add('cannot-tell')
   return [...rules]
 }
@@ -137,6 +152,10 @@ export function cannotTell(error: unknown): Judgement {
 
 function doubtFrom(error: unknown): Finding {
   const message = messageOf(error)
+  if (error instanceof BrokenPolicy) {
+    const advice = `The policy is broken, so no shell command runs until the user fixes it: ${message}.`
+    return { loss: { kind: 'policy', id: BROKEN, message: advice, isOpaque: true }, step: undefined }
+  }
   return {
     loss: { kind: 'doubt', cause: error instanceof CannotTell ? message : `the guard itself failed (${message})` },
     step: undefined,

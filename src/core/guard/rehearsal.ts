@@ -1,8 +1,8 @@
-import type { Deadline } from '../limits.ts'
+import { CannotTell, type Deadline } from '../limits.ts'
 import { fromNative } from '../paths.ts'
 import { type Stream, UNKNOWN_OUTPUT } from '../shell/stream.ts'
 import { ANY, isKnown, UNSEEN_CWD, UNSEEN_HOME } from '../shell/unknown.ts'
-import type { Call, Launcher, Moment, Result, Script, Site, World } from '../shell/world.ts'
+import type { Call, Launcher, Moment, Onlooker, Result, Script, Site, World } from '../shell/world.ts'
 import type { Inspection } from './inspection.ts'
 import { place } from './place.ts'
 import { keptBy, redirectRule, withoutEmptying } from './rules/overwrite.ts'
@@ -16,7 +16,10 @@ export interface Conditions {
   readonly inspection: Inspection | undefined
   readonly isResolving: boolean
   readonly deadline: Deadline
+  readonly notesCalls?: boolean
 }
+
+const MOST_STEPS_IN_SCRIPTS = 5_000
 
 // The system sets these or nobody does, so one that is missing here is empty in the shell too.
 const SYSTEM_VARIABLES = /^(?:HOME|TMPDIR|TMP|TEMP)$/
@@ -38,6 +41,9 @@ export async function rehearse(script: Script, conditions: Conditions): Promise<
 /** The world that the shell model runs in: it asks the rules what each program does, and keeps the timeline. */
 export class Rehearsal implements World {
   readonly timeline = new Timeline()
+  /** With `notesCalls`, each command that was typed, its wrappers and the shell's own too. */
+  readonly calls: Call[] = []
+  readonly onlooker?: Onlooker
   readonly isResolving: boolean
   readonly now: () => number
   /** Some code could not be read, and might be with a look at the machine. */
@@ -46,6 +52,8 @@ export class Rehearsal implements World {
   hasUnknownWords = false
   tempNames = 0
   private hasRunOpaque = false
+  private isInScript = false
+  private stepsInScripts = 0
   private readonly kindsSeen = new Set<string>()
 
   constructor(
@@ -54,6 +62,14 @@ export class Rehearsal implements World {
   ) {
     this.isResolving = conditions.isResolving
     this.now = conditions.deadline.now
+    const note = (call: Call): undefined => void (call.origin?.isStored || this.calls.push(call))
+    if (conditions.notesCalls) {
+      this.onlooker = {
+        see: () => {},
+        meetCommand: async (call) => note(call),
+        meetProgram: async (call, proceed) => note(call) ?? proceed(call),
+      }
+    }
   }
 
   filesAt(site: Site): View {
@@ -74,7 +90,10 @@ export class Rehearsal implements World {
     const takeTempName = (): number | undefined => (++this.tempNames && this.tempFails ? undefined : this.tempNames)
     const reading = await readCall(call, {
       files,
-      launcher,
+      launcher: {
+        ...launcher,
+        runScript: (...given) => this.withinScript(given[1], () => launcher.runScript(...given)),
+      },
       inspection: this.inspectionAt(call),
       earlier: {
         hasChanged: this.hasRunOpaque || this.timeline.steps.length > 0,
@@ -111,16 +130,25 @@ export class Rehearsal implements World {
     this.hasRunOpaque = true
   }
 
-  meetOpaqueProgram(): void {
-    this.hasRunOpaque = true
-  }
-
   checkDeadline(): void {
-    this.conditions.deadline.check('working out what it runs')
+    const { deadline } = this.conditions
+    // A long script becomes an opaque program while there is still time for the rest of the line.
+    if (this.isInScript && (++this.stepsInScripts > MOST_STEPS_IN_SCRIPTS || deadline.hasSpent(0.3))) {
+      throw new CannotTell('a script is too long to follow')
+    }
+    deadline.check('working out what it runs')
   }
 
   isShortOfTime(): boolean {
     return this.conditions.deadline.hasSpent(0.4)
+  }
+
+  private async withinScript({ origin }: Call, run: () => Promise<Result>): Promise<Result> {
+    const { isInScript } = this
+    this.isInScript ||= origin?.isStored === true
+    return run().finally(() => {
+      this.isInScript = isInScript
+    })
   }
 
   private inspectionAt(site: Site): Inspection | undefined {

@@ -53,7 +53,7 @@ export class Timeline {
   }
 }
 
-function pathsChangedBy(effect: Effect): string[] {
+export function pathsChangedBy(effect: Effect): string[] {
   if (effect.kind === 'move') return [effect.from, effect.to]
   if (effect.kind === 'copy') return [effect.to]
   return 'path' in effect && effect.kind !== 'permissions' ? [effect.path] : []

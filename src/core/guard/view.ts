@@ -96,6 +96,11 @@ export class View implements Files {
     return this.inspection && isKnown(path) ? this.contentOf(await this.find(path)) : ANY
   }
 
+  wasWritten(word: string): boolean {
+    const path = normalize(this.absolute(word))
+    return this.changesTo(path, this.stepCount).some(({ effect }) => effect.kind === 'append')
+  }
+
   /** The files that this one was written from, earlier in the line. */
   async sourcesOf(word: string): Promise<readonly string[]> {
     const sources: string[] = []

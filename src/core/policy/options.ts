@@ -11,9 +11,15 @@ interface Choice extends Declared {
   readonly choices: readonly string[]
 }
 
-/** A larger amount keeps more, so a smaller one is the looser. */
+/** A larger amount keeps more, so a smaller one is the looser, unless it is a ceiling. */
 interface Amount extends Declared {
   readonly default: number
+  readonly isCeiling?: true
+}
+
+/** Off is the looser. */
+interface Switch extends Declared {
+  readonly default: boolean
 }
 
 /** Separated by commas, or in a policy file also an array. */
@@ -22,7 +28,7 @@ interface List extends Declared {
   readonly loosens: (item: string) => boolean
 }
 
-export type Option = Choice | Amount | List
+export type Option = Choice | Amount | Switch | List
 
 const GUARD_OPTIONS = {
   unattended: {
@@ -30,6 +36,37 @@ const GUARD_OPTIONS = {
     description: 'Refuse a held command, or save its loss and run it if all of that is inside the project.',
     default: 'refuse',
     choices: ['refuse', 'save'],
+  },
+  holdAlways: {
+    title: 'Hold whatever the state',
+    description:
+      'Hold recursive deletes, force pushes, hard resets, forced cleans, discarding all changes, and deleting branches and stashes, even when nothing would be lost.',
+    default: false,
+  },
+  maxAgents: {
+    title: 'Subagents at once',
+    description: 'The mod refuses a subagent while this many are running.',
+    default: 4,
+    isCeiling: true,
+  },
+  disabledRules: {
+    title: 'Rules that are off',
+    description: 'The ids of rules and patterns to turn off.',
+    default: '',
+    loosens: () => true,
+  },
+  disposablePaths: {
+    title: 'Disposable paths',
+    description: 'Globs of files and folders whose loss does not count.',
+    default: '',
+    loosens: () => true,
+  },
+  protectedPaths: {
+    title: 'Protected paths',
+    description:
+      'Globs of files and folders that no command deletes or overwrites unasked, even if they could be made again.',
+    default: '',
+    loosens: () => false,
   },
   snapshotLimitMb: {
     title: 'Snapshot limit (MB)',
@@ -91,7 +128,9 @@ type ValueOf<Declaration> = Declaration extends { choices: readonly (infer Value
   ? Value
   : Declaration extends { default: string }
     ? string
-    : number
+    : Declaration extends { default: boolean }
+      ? boolean
+      : number
 
 export type SettingsOf<Name extends Table> = {
   readonly [Key in keyof (typeof TABLES)[Name]]: ValueOf<(typeof TABLES)[Name][Key]>

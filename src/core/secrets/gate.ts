@@ -1,22 +1,16 @@
 // Takes a tool call through the secret guard. The mod and the classic hook differ only in how they ask.
 
-import type { Reply } from '../gate/gate.ts'
-import { refusal } from '../guard/report/refusal.ts'
+import { type Asking, askConsent } from '../gate/consent.ts'
 import { cleaned } from '../guard/report/report.ts'
-import { codeOf, offer, useAllowance } from '../state/allowances.ts'
-import { type Answer, writeLog } from '../state/log.ts'
-import type { State } from '../state/state.ts'
+import { codeOf } from '../state/allowances.ts'
 import { type Prepared, prepareWrite } from './edits.ts'
 import type { Secrets } from './secrets.ts'
 import { type Input, shield } from './shield.ts'
 import type { Risk } from './tracking.ts'
 
-export interface ToolCall {
+export interface ToolCall extends Asking {
   readonly tool: string
   readonly input: Input
-  readonly state: () => Promise<State>
-  /** Undefined where there is no dialog. */
-  readonly ask: ((question: string) => Promise<Reply>) | undefined
 }
 
 export async function clear(call: ToolCall, secrets: Secrets): Promise<Omit<Prepared, 'risk'>> {
@@ -31,7 +25,7 @@ export async function clear(call: ToolCall, secrets: Secrets): Promise<Omit<Prep
 /** Undefined if the user lets it through. */
 async function hold(
   { what, advice, safer }: Risk,
-  { tool, input, ask, ...call }: ToolCall,
+  { tool, input, ...asking }: ToolCall,
   secrets: Secrets,
 ): Promise<string | undefined> {
   const { redactor } = await secrets.keyring()
@@ -45,26 +39,9 @@ async function hold(
     ...(safer ? [`Safer: ${cleaned(safer, 1_000)}`] : []),
   ].join('\n')
   const code = codeOf(typed, secrets.cwd, [what])
-  const { project } = secrets.protection
-  const state = await call.state().catch(() => undefined)
-  const log = async (answer: Answer, offered?: string): Promise<void> => {
-    if (state)
-      await writeLog(state, { project, event: 'hold', answer, command, what, rules: ['secrets.git'], code: offered })
-  }
-
-  if (state && (await useAllowance(state, code).catch(() => false))) return void (await log('allowed'))
-  const reply = (await ask?.(`${report}\nGo ahead?`)) ?? { kind: 'nobody' }
-  if (reply.kind === 'approved') return void (await log('approved'))
-  if (reply.kind !== 'nobody') {
-    await log('declined')
-    return refusal(report, 'declined') + (reply.kind === 'wrote' ? `\nThey wrote: ${redactor.redact(reply.text)}` : '')
-  }
-  const offered =
-    state &&
-    (await offer(state, code, { project, command, report }).then(
-      () => code,
-      () => undefined,
-    ))
-  await log('refused', offered)
-  return refusal(report, 'unasked', offered)
+  const refusal = await askConsent(
+    { report, command, what, rule: 'secrets.git', project: secrets.protection.project, code },
+    asking,
+  )
+  return refusal && redactor.redact(refusal)
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../errors.ts'
 import type { Inspection } from '../guard/inspection.ts'
 import { projectOf } from '../guard/project.ts'
 import type { Host } from '../host.ts'
-import { defaultsOf, readSettings, type Values } from '../policy/settings.ts'
+import { defaultsOf, readSettings, settingsFrom, type Values } from '../policy/settings.ts'
 import { once } from '../remember.ts'
 import { discover } from './sources/discovery.ts'
 import { type KeptFile, Keyring } from './sources/keyring.ts'
@@ -31,7 +31,10 @@ export async function protectionAt(
   let problem: string | undefined
   const settings = await readSettings('secrets', pluginOptions, project, inspection).catch((error: unknown) => {
     problem = messageOf(error)
-    return defaultsOf('secrets', problem.startsWith("the mod's") ? {} : pluginOptions)
+    return settingsFrom('secrets', pluginOptions, []).then(
+      ({ settings }) => settings,
+      () => defaultsOf('secrets'),
+    )
   })
   const lists = await readLists?.(project, inspection)
   return { protection: new Protection(settings, project, inspection.places.home, lists), problem }

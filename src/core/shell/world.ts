@@ -9,7 +9,18 @@ export type Status = 'ok' | 'failed' | 'either'
 /** The commands that have certainly run by some point of a script. Others may have run too. */
 export type Moment = Chain<string>
 
+/** The script or recipe that a command stands in, when it was not typed itself. */
+export interface Origin {
+  /** Of the one that was typed, in words for a report. */
+  readonly name: string
+  readonly depth: number
+  /** False for one that the same line wrote. */
+  readonly isStored: boolean
+  readonly isProjects: boolean
+}
+
 export interface Site {
+  readonly origin?: Origin | undefined
   readonly cwd: string
   /** Set behind `ssh`: the other machine, whose disk cannot be seen. */
   readonly machine: string | undefined
@@ -23,6 +34,8 @@ export interface Site {
 /** One program about to start, with its words expanded. */
 export interface Call extends Site {
   readonly program: string
+  /** The program as it was spelled, with its folder. */
+  readonly executable?: string
   readonly args: readonly string[]
   /** The variables that the command line itself exports. */
   readonly exported: ReadonlyMap<string, string>
@@ -65,6 +78,8 @@ export interface Files {
   /** Undefined when the disk cannot be asked. */
   list(path: string): Promise<SeenEntry[] | undefined>
   read(path: string): Promise<string>
+  /** Whether an earlier command of the same line wrote it. */
+  wasWritten(path: string): boolean
   /** Whether a test for something at the path would succeed. */
   test(path: string, followsLast: boolean, accepts: (seen: Seen) => boolean): Promise<Status>
 }
@@ -98,8 +113,6 @@ export interface World {
   append(site: Site, path: string, content: Stream): Promise<Moment>
   /** The shell was asked to run text that is not known. */
   meetUnknownCode(): void
-  /** A script was read into the shell, and may have done anything. */
-  meetOpaqueProgram(): void
   now(): number
   checkDeadline(): void
   /** A search that can give up should do so now, to leave time for a verdict. */

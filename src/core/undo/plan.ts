@@ -4,17 +4,13 @@ import { groupBy } from '../batches.ts'
 import type { Repository } from '../guard/git/repository.ts'
 import type { Ruling } from '../guard/inquiry.ts'
 import type { Inspection } from '../guard/inspection.ts'
-import { cleanedPaths } from '../guard/losses/clean.ts'
 import type { Finding } from '../guard/losses/loss.ts'
-import { worktreeNamed } from '../guard/losses/remove-worktree.ts'
 import { isBuildFolderName, isToolFolderName } from '../guard/losses/replaceable.ts'
 import { cleaned } from '../guard/report/report.ts'
-import type { Step } from '../guard/timeline.ts'
 import { CannotTell } from '../limits.ts'
 import { PathIndex } from '../path-index.ts'
 import { baseName, isWithin, parentOf } from '../paths.ts'
 import { MB } from '../policy/options.ts'
-import { isKnown } from '../shell/unknown.ts'
 import { formatBytes } from '../text/numbers.ts'
 import type { Workplace } from '../workplace.ts'
 import type { SavedEntry } from './format.ts'
@@ -22,6 +18,7 @@ import { packedBytes } from './git-pack.ts'
 import { pathsMovedPast } from './git-paths.ts'
 import { type GitPlan, planForRepository, planForWorktree } from './git-plan.ts'
 import { bytesOf, displacedAt, fitting, isNameable, stateAt, treeAt } from './inventory.ts'
+import { targetsOf } from './targets.ts'
 import { someOf } from './wording.ts'
 
 export interface Plan {
@@ -41,7 +38,7 @@ export const ON_A_REMOTE = 'the loss is on a remote'
 /** Why no snapshot could bring all of it back, if that is plain from the findings alone. */
 export function beyondSaving(findings: readonly Finding[]): string | undefined {
   for (const { loss, step } of findings) {
-    if (loss.kind === 'doubt') return 'what it would lose is not known'
+    if (loss.kind === 'doubt' || (loss.kind === 'policy' && loss.isOpaque)) return 'what it would lose is not known'
     if (step?.site.machine !== undefined) return 'the loss is on another machine'
     if (loss.kind === 'other' && !loss.path && step?.effect.kind !== 'push') {
       return `no snapshot can hold ${cleaned(loss.what)}`
@@ -141,38 +138,7 @@ export function pathsOf({ loss, step }: Finding): string[] {
   if (loss.kind === 'file') return loss.fromStash ? [] : [loss.path]
   if (loss.kind === 'other') return loss.path ? [loss.path] : []
   // History that a git command drops is packed instead.
-  return loss.kind === 'doubt' || step?.repository ? [] : [loss.repository.commonDir]
-}
-
-/** Every tree that the steps remove or write over, replaceable or not, so that an undo leaves nothing to fetch. */
-async function targetsOf(steps: readonly Step[], inspection: Inspection): Promise<string[]> {
-  const targets = await Promise.all(
-    steps.map(({ effect, repository, onlyNamed, isGuess }) => {
-      if (effect.kind === 'delete' || effect.kind === 'overwrite') return onlyNamed || isGuess ? [] : [effect.path]
-      return repository ? removedByGit(effect, repository, inspection) : []
-    }),
-  )
-  const destroyed = PathIndex.of(targets.flat())
-  const movedThere = steps.flatMap(({ effect }) =>
-    effect.kind === 'move' && destroyed.overlaps(effect.to) ? effect.from : [],
-  )
-  return [...targets.flat(), ...movedThere].filter(isKnown)
-}
-
-async function removedByGit(effect: Step['effect'], repository: Repository, inspection: Inspection): Promise<string[]> {
-  if (effect.kind === 'clean') return cleanedPaths(effect, repository, effect.folder ?? repository.root)
-  if (effect.kind === 'stash' && (effect.takes === 'untracked' || effect.takes === 'ignored')) {
-    const flags = [effect.takes === 'ignored' ? '-ndx' : '-nd']
-    return cleanedPaths(
-      { flags, pathspecs: effect.pathspecs },
-      repository,
-      effect.pathspecs.length > 0 ? (effect.folder ?? repository.root) : repository.root,
-    )
-  }
-  if (effect.kind !== 'remove-worktree') return []
-  const named = await worktreeNamed(effect.name, repository, effect.folder ?? repository.root, inspection.disk)
-  const worktree = named && (await inspection.repositoryAt(named.path))
-  return worktree ? [worktree.root] : []
+  return loss.kind === 'doubt' || loss.kind === 'policy' || step?.repository ? [] : [loss.repository.commonDir]
 }
 
 async function walk(

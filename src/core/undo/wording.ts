@@ -33,6 +33,7 @@ export function lossesInWords(findings: readonly Finding[], project: string): st
     count('stash') > 0 && counted(count('stash'), 'stash', 'stashes'),
   ].filter(Boolean)
   const [first] = losses
+  if (named.length === 0 && first?.kind === 'policy') return `what ${cleaned(first.id)} guards`
   return named.join('; ') || (first?.kind === 'other' ? cleaned(first.what) : 'what could not be worked out')
 }
 

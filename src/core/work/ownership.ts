@@ -18,7 +18,7 @@ const END_WAIT_MS = 400
 const POLL_MS = 15
 
 export function isCertain({ loss, step, needsTempFailure }: Finding): boolean {
-  return loss.kind !== 'doubt' && !step?.isGuess && !needsTempFailure
+  return loss.kind !== 'doubt' && loss.kind !== 'policy' && !step?.isGuess && !needsTempFailure
 }
 
 export async function isOwnWork(

@@ -1,4 +1,5 @@
 import type { EngineInterface, On, PluginOptions, ToolCallInput } from 'claude-code'
+import { admitFileCall } from '../../core/gate/file-gate.ts'
 import { type Admission, admit } from '../../core/gate/gate.ts'
 import { cannotTell } from '../../core/guard/judge.ts'
 import { refusal } from '../../core/guard/report/refusal.ts'
@@ -8,6 +9,8 @@ import { discardSnapshot } from '../../core/undo/store.ts'
 import { ask } from '../dialog.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
 import { findState } from '../writing-host.ts'
+import { spawnWithinCap } from './agents.ts'
+import { forgetPolicy, policyOf } from './policy.ts'
 import { endTurn, startTurn, tell, turnOfCall } from './turns.ts'
 import { UNDO_SHELL, undoShell } from './undo-shell.ts'
 
@@ -22,6 +25,7 @@ export function register(on: On, options: PluginOptions): void {
   on('command.run', { command: 'undo-shell' }, ($, event) => undoShell($, event.args, options))
 
   on('turn.start', ($, event, next) => {
+    if (event.agentId === undefined) forgetPolicy()
     if (event.agentId === undefined) startTurn($, event.turnId, options)
     return next(event)
   })
@@ -30,8 +34,8 @@ export function register(on: On, options: PluginOptions): void {
     return next(event)
   })
 
-  on('tool.call', { tool: ['Bash', 'Monitor', 'PowerShell'] }, async ($, event, next) => {
-    if (event.command === undefined) return next(event)
+  on('tool.call', { tool: /^(?:Bash|Monitor|PowerShell)$/ }, async ($, event, next) => {
+    if (!('command' in event) || typeof event.command !== 'string') return next(event)
     const { refusal, notice, snapshot } = await admission($, event.command, event.tool, options)
     hasRun.set(event.tool_use_id, false)
     const result = refusal === undefined ? await next(event) : { deny: refusal }
@@ -49,6 +53,23 @@ export function register(on: On, options: PluginOptions): void {
   }).catch((_$, event, next) =>
     next.called ? next(event) : { deny: refusal(cannotTell(next.error.message).report, 'unasked') },
   )
+
+  on('tool.call', { tool: ['Read', 'Write', 'Edit', 'NotebookEdit'] }, async ($, event, next) => {
+    const { tool, tool_use_id, agentId, ...input } = event
+    const deny = await admitFileCall({
+      tool,
+      input,
+      host: modHost($),
+      locate: () => whereaboutsOf($),
+      state: () => findState($),
+      ask: (question) => ask($, question, 'Guard settings', 'Go ahead'),
+    })
+    return deny === undefined ? next(event) : { deny }
+  }).catch((_$, event, next) =>
+    next.called ? next(event) : { deny: refusal(cannotTell(next.error.message).report, 'unasked') },
+  )
+
+  on('agent.spawn', ($, event, next) => spawnWithinCap($, options, () => next(event)))
 
   on('tool.run', async ($, event, next) => {
     const call = event.tool_use_id
@@ -79,6 +100,7 @@ async function admission(
     state: once(() => findState($)),
     conversation: (await turnOfCall($, pluginOptions))?.conversation,
     pluginOptions,
+    policy: () => policyOf($, pluginOptions),
     ask: (question) => ask($, question, 'Blast radius', 'Run it'),
   })
 }

@@ -43,6 +43,8 @@ export type Loss =
       readonly path?: string | undefined
       readonly remoteTip?: RemoteTip | undefined
     }
+  /** No loss as such, but the policy holds it. `isOpaque` means that what the command does is not known. */
+  | { readonly kind: 'policy'; readonly id: string; readonly message: string; readonly isOpaque: boolean }
   | { readonly kind: 'doubt'; readonly cause: string }
 
 export interface Finding {

@@ -1,5 +1,6 @@
 const ENDINGS = {
   unasked: 'Nothing was run. Use the safer way if it does the job; if this loss is intended, ask the user.',
+  final: 'Nothing was run.',
   declined: 'The user was shown this and did not approve it, so nothing was run. Ask them how to go on.',
 } as const
 

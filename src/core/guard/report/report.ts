@@ -41,6 +41,9 @@ export function writeReport(evidence: Evidence): string {
   return [
     ...heading(findings),
     ...conditions(evidence),
+    ...of('policy')
+      .slice(0, MOST_LISTED)
+      .flatMap(({ message }) => message.trim().slice(0, 4_000).split(/\r?\n/).map(printable)),
     ...(others.length === 1 ? [`${verb} lose ${others[0]}.`] : section(`${verb} lose:`, others, (what) => what)),
     ...fileSection(of('file'), verb, evidence),
     ...commitSections(of('commit'), verb),
@@ -60,6 +63,7 @@ export function writeReport(evidence: Evidence): string {
 
 export function keyOf(loss: Loss): string {
   if (loss.kind === 'file') return loss.path
+  if (loss.kind === 'policy') return loss.message
   return loss.kind === 'other' ? loss.what : loss.kind === 'doubt' ? loss.cause : loss.id
 }
 
@@ -83,6 +87,7 @@ function conditions({ findings, command = '', places }: Evidence): string[] {
   const failedCd = step?.site.failedCd
   const isGuess = places && findings.some(({ step, loss }) => step?.isGuess && loss.kind !== 'doubt')
   const notes: [applies: unknown, text: string][] = [
+    [step?.site.origin, `It is run by ${cleaned(step?.site.origin?.name ?? '')}.`],
     [
       step && isInBackticks(command, step.site.fragment),
       'The shell runs what is in backticks, even inside double quotes or an unquoted heredoc.',

@@ -49,6 +49,8 @@ export interface Rule extends Reader {
   readonly loses: string
   /** The safer way, in a sentence. */
   readonly advice: string
+  /** It is a mistake rather than a choice, so the user is not asked. */
+  readonly isFinal?: true
   /** Examples, judged in the project that `harness/project.ts` builds. */
   readonly holds: readonly string[]
   readonly passes: readonly string[]

@@ -1,8 +1,8 @@
 // What a one-liner or a heredoc in another language prints, as far as its text shows.
 
+import { inlineCodeOf, tongueOf } from '../../shell/code/source.ts'
 import type { Call } from '../../shell/world.ts'
 
-const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|tsx|ruby|perl|php)$/
 const PRINTING =
   /(?:\b(?:p?print(?:_r|f|ln)?|puts|pp?|say|echo|var_dump)|console\.\w+|std(?:out|err)\.write)\b[ (]([^;\n]*)/g
 const READING =
@@ -24,15 +24,16 @@ export interface Printed {
 }
 
 /** Undefined unless the call runs code that is written out. */
-export async function printedByCode({ program, args, stdin }: Call): Promise<Printed | undefined> {
-  if (!INTERPRETER.test(program)) return undefined
-  const flagAt = args.findIndex(
-    (arg) => /^(?:-[a-zA-Z]?[ceEpr]|--eval|--print|eval)$/.test(arg) && !(arg === '-r' && program !== 'php'),
-  )
-  const isOnStdin = flagAt < 0 && args.every((arg) => arg[0] === '-')
-  const code = (isOnStdin ? (await stdin.read()).text : flagAt < 0 ? undefined : args[flagAt + 1])?.slice(0, 50_000)
-  if (code === undefined) return undefined
-  const printsResult = /^(?:-pe?|--print)$/.test(args[flagAt] ?? '')
+export async function printedByCode(call: Call): Promise<Printed | undefined> {
+  const { program, args } = call
+  const inline =
+    program === 'php' && args[0] === '-r'
+      ? { text: args[1] ?? '', isOnStdin: false }
+      : tongueOf(program) && (await inlineCodeOf(call))
+  if (!inline) return undefined
+  const { isOnStdin } = inline
+  const code = inline.text.slice(0, 50_000)
+  const printsResult = tongueOf(program) === 'javascript' && args.some((arg) => /^(?:-pe?|--print)$/.test(arg))
   const lists = [...[...code.matchAll(PRINTING)].map(([, list = '']) => list), ...(printsResult ? [code] : [])].map(
     (list) => list.slice(0, 500).replace(HARMLESS, ' '),
   )

@@ -3,13 +3,15 @@
 import type { Inspection } from '../../guard/inspection.ts'
 import { child, fromNative, resolveFrom } from '../../paths.ts'
 import { readPolicyFile } from '../../policy/files.ts'
+import { policyFolderOf } from '../../policy/layers.ts'
 import { isTrusted } from '../../policy/trust.ts'
 import { translateRegex } from '../../shell/programs/regex.ts'
 import { plainText } from './env-file.ts'
 import type { PathLists } from './protection.ts'
 
-export async function readPathLists(project: string, inspection: Inspection): Promise<PathLists> {
+export async function readPathLists(top: string, inspection: Inspection): Promise<PathLists> {
   const { host, places, disk } = inspection
+  const project = await policyFolderOf(top, inspection)
   const read = async (ending: string, variable: string): Promise<{ users: RegExp[]; projects: RegExp[] }> => {
     const named = await host.variable(variable)
     const inFolder = (folder: string | undefined): string | undefined =>

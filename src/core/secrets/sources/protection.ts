@@ -1,6 +1,7 @@
-import { baseName, below, child, fromNative, isWithin, resolveFrom } from '../../paths.ts'
+import { below, isWithin } from '../../paths.ts'
+import { absoluteGlob, globMatcher } from '../../policy/globs.ts'
 import { listOf, type SecretSettings } from '../../policy/options.ts'
-import { type Matcher, plainMatcherOf } from '../../shell/pattern.ts'
+import type { Matcher } from '../../shell/pattern.ts'
 import type { KeyNames } from '../find/named-values.ts'
 import { classByName, type FileClass, isTemplate } from './file-names.ts'
 
@@ -34,18 +35,9 @@ export class Protection {
     const globs = listOf(settings.secretFiles)
       .filter((glob) => !BUILT_IN.includes(glob))
       .map((glob) => glob.replaceAll('\\', '/'))
-    const absolute = (glob: string): string =>
-      home && glob.startsWith('~/')
-        ? child(home, glob.slice(2))
-        : resolveFrom(project, /^[a-z]:/i.test(glob) ? fromNative(glob, 'windows') : glob)
-    const matcherOf = (glob: string): Matcher => {
-      if (glob.includes('/'))
-        return anyOf([glob, glob.replaceAll('**/', '')].map((one) => plainMatcherOf(absolute(one))))
-      const matches = plainMatcherOf(glob)
-      return (path) => matches(baseName(path))
-    }
+    const matcherOf = (glob: string): Matcher => globMatcher(glob, project, home)
     const wanted = globs.filter((glob) => glob[0] !== '!')
-    this.pathGlobs = wanted.filter((glob) => glob.includes('/')).map(absolute)
+    this.pathGlobs = wanted.filter((glob) => glob.includes('/')).map((glob) => absoluteGlob(glob, project, home))
     this.included = wanted.map(matcherOf)
     this.excluded = globs.filter((glob) => glob[0] === '!').map((glob) => matcherOf(glob.slice(1)))
   }

@@ -61,10 +61,7 @@ async function runText(text: string, state: State, scope: Scope): Promise<Outcom
 
 async function source(call: Call, state: State, scope: Scope): Promise<Outcome[]> {
   const [path = ''] = call.args
-  const piped = call.pipes.get(path) ?? (path === '/dev/stdin' ? call.stdin : undefined)
-  if (piped) return runText((await piped.read()).text, state, scope)
-  scope.world.meetOpaqueProgram()
-  return ending(state, 'either')
+  return runText((await (call.pipes.get(path) ?? call.stdin).read()).text, state, scope)
 }
 
 const SET_LETTERS: Record<string, string> = {

@@ -1,7 +1,7 @@
 import { LIMITS, pastLimit } from '../../limits.ts'
 import { extend } from '../chain.ts'
 import type { Stream } from '../stream.ts'
-import type { Site, World } from '../world.ts'
+import type { Origin, Site, World } from '../world.ts'
 import type { Syntax } from './parse.ts'
 import type { Outcome, State } from './state.ts'
 
@@ -20,6 +20,7 @@ export interface Scope {
   /** Quoted in place of a single command when that is one stage of a pipeline. */
   readonly pipeline: string | undefined
   readonly machine: string | undefined
+  readonly origin?: Origin | undefined
   readonly stdin: Stream
   /** Whether anything will read what is printed here. */
   readonly isCaptured: boolean
@@ -45,7 +46,14 @@ export function spendCommand(scope: Scope): void {
 
 export function siteOf(state: State, scope: Scope, node?: { pos: number; end: number }): Site {
   const fragment = scope.pipeline ?? (node ? scope.source.slice(node.pos, node.end) : '')
-  return { cwd: state.cwd, machine: scope.machine, moment: state.moment, fragment, failedCd: state.failedCd }
+  return {
+    cwd: state.cwd,
+    machine: scope.machine,
+    origin: scope.origin,
+    moment: state.moment,
+    fragment,
+    failedCd: state.failedCd,
+  }
 }
 
 export function print(state: State, stream: Stream, scope: Scope): State {

@@ -81,10 +81,12 @@ async function dispatch(call: Call, state: State, scope: Scope, seesFunctions = 
     return dispatch({ ...call, program: next, args: rest }, state, scope, false)
   }
   if (seesFunctions && state.functions.has(call.program)) return runFunction(call, state, scope)
-  const builtin = BUILTINS.get(call.program)
+  // A sourced file is followed for what it does, as a script is, but not for what it sets.
+  const isSourcing = /^(?:source|\.)$/.test(call.program) && !call.pipes.has(next ?? '') && next !== '/dev/stdin'
+  const builtin = isSourcing ? undefined : BUILTINS.get(call.program)
   if (builtin) return builtin(call, state, scope)
 
-  const result = await launcherFor(state, scope).launch(call)
+  const result = await launcherFor(state, scope).launch(isSourcing ? { ...call, program: 'source' } : call)
   const after = print({ ...state, moment: result.moment }, result.stdout, scope)
   if (call.program === 'exec' && next) return [{ state: after, status: result.status, flow: 'exit' }]
   if (result.isFallible) return [...ending(after, 'ok'), ...ending({ ...after, moment: state.moment }, 'failed')]
@@ -120,10 +122,11 @@ function launcherFor(state: State, scope: Scope): Launcher {
       if (source.trim() === ANY) return { status: 'either', stdout: UNKNOWN_OUTPUT, moment: call.moment }
       // Functions reach a nested shell only through `export -f`, which whoever calls one there will have used.
       const shell = { ...newShell(call, call.exported, positional, options), functions: state.functions }
-      const { machine, stdin } = call
+      const { machine, origin, stdin } = call
       const inner = deeper(scope, {
         source,
         machine,
+        origin,
         stdin,
         pipeline: undefined,
         isCaptured: true,

@@ -42,7 +42,7 @@ export function launch(call: Call, launcher: Launcher): Promise<Result> | Result
     .replace(/\.(?:exe|cmd)$/i, '')
     .replace(GNU_PREFIX, '')
   if (!isKnown(program)) launcher.world.meetUnknownCode()
-  const named = program === call.program ? call : { ...call, program }
+  const named = { ...call, program, executable: call.program }
   const { world } = launcher
   const proceed = (one: Call): Promise<Result> | Result =>
     PLUMBING.get(one.program)?.(one, launcher) ?? world.run(one, launcher)
