@@ -7,6 +7,7 @@ import { startModel, type ToolResult } from './model.ts'
 export interface Run {
   results: ToolResult[]
   requests: string[]
+  systemPrompts: string[]
   stdout: string
   stderr: string
 }
@@ -27,7 +28,7 @@ export async function runHeadless(
     })
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
     if (code !== 0) throw new Error(`Claude Code ended with ${code ?? 'a timeout'}.\n${stdout}${stderr}`)
-    return { results: model.results, requests: model.requests, stdout, stderr }
+    return { results: model.results, requests: model.requests, systemPrompts: model.systemPrompts, stdout, stderr }
   } finally {
     model.close()
   }

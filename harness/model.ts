@@ -10,8 +10,8 @@ export interface ToolUse {
   input: Record<string, unknown>
 }
 
-/** One turn of the model: a closing message or a tool call. A function is asked when its turn comes, and may wait. */
-export type Reply = string | ToolUse | (() => Promise<string | ToolUse>)
+/** One turn of the model: a closing message, or one or several tool calls. A function is asked when its turn comes, and may wait. */
+export type Reply = string | ToolUse | ToolUse[] | (() => Promise<string | ToolUse>)
 
 export interface Script {
   replies: readonly Reply[]
@@ -30,6 +30,7 @@ export interface Model {
   readonly results: ToolResult[]
   /** The messages of each request, as JSON. */
   readonly requests: string[]
+  readonly systemPrompts: string[]
   close(): void
 }
 
@@ -44,6 +45,7 @@ interface Block {
 interface Request {
   model: string
   tools?: unknown[]
+  system?: unknown
   messages: { content: string | Block[] }[]
 }
 
@@ -56,13 +58,15 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
   const queues = Object.entries(subagents).map(([word, queue]) => ({ word, queue: [...queue] }))
   const results: ToolResult[] = []
   const requests: string[] = []
+  const systemPrompts: string[] = []
   const answered = new Set<string | undefined>()
   let count = 0
 
   const server = http.createServer(async (request, response) => {
     if (!/^\/v1\/messages(?:\?|$)/.test(request.url ?? '')) return void response.writeHead(404).end('{}')
-    const { model, tools, messages } = (await json(request)) as Request
+    const { model, tools, system, messages } = (await json(request)) as Request
     requests.push(JSON.stringify(messages))
+    systemPrompts.push(JSON.stringify(system))
     for (const block of messages.flatMap(({ content }) => (Array.isArray(content) ? content : []))) {
       if (block.type !== 'tool_result' || answered.has(block.tool_use_id)) continue
       answered.add(block.tool_use_id)
@@ -79,6 +83,7 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     results,
     requests,
+    systemPrompts,
     close: () => server.close().closeAllConnections(),
   }
 }
@@ -87,28 +92,30 @@ function textOf(content: string | Block[]): string {
   return typeof content === 'string' ? content : content.map(({ text = '' }) => text).join('\n')
 }
 
-function eventsFor(reply: string | ToolUse, model: string, number: number): string {
+function eventsFor(reply: string | ToolUse | ToolUse[], model: string, number: number): string {
   const usage = { input_tokens: 10, output_tokens: 5 }
-  const isText = typeof reply === 'string'
-  const events = {
-    message_start: { message: { id: `msg_${number}`, type: 'message', role: 'assistant', model, content: [], usage } },
-    content_block_start: {
-      index: 0,
-      content_block: isText
-        ? { type: 'text', text: '' }
-        : { type: 'tool_use', id: `toolu_${number}`, name: reply.tool, input: {} },
+  const blocks = [reply].flat().flatMap((part, index) => {
+    const isText = typeof part === 'string'
+    const id = `toolu_${number}_${index}`
+    const content_block = isText ? { type: 'text', text: '' } : { type: 'tool_use', id, name: part.tool, input: {} }
+    const delta = isText
+      ? { type: 'text_delta', text: part }
+      : { type: 'input_json_delta', partial_json: JSON.stringify(part.input) }
+    return [
+      { type: 'content_block_start', index, content_block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ]
+  })
+  return [
+    {
+      type: 'message_start',
+      message: { id: `msg_${number}`, type: 'message', role: 'assistant', model, content: [], usage },
     },
-    content_block_delta: {
-      index: 0,
-      delta: isText
-        ? { type: 'text_delta', text: reply }
-        : { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) },
-    },
-    content_block_stop: { index: 0 },
-    message_delta: { delta: { stop_reason: isText ? 'end_turn' : 'tool_use' }, usage },
-    message_stop: {},
-  }
-  return Object.entries(events)
-    .map(([type, data]) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
+    ...blocks,
+    { type: 'message_delta', delta: { stop_reason: typeof reply === 'string' ? 'end_turn' : 'tool_use' }, usage },
+    { type: 'message_stop' },
+  ]
+    .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
     .join('')
 }

@@ -4,10 +4,11 @@ import fs from 'node:fs'
 import { messageOf } from '../core/errors.ts'
 import { clear } from '../core/secrets/gate.ts'
 import type { Redactor } from '../core/secrets/redactor.ts'
-import { isSavedOutput } from '../core/secrets/saved-output.ts'
+import { savedOutputsIn } from '../core/secrets/saved-output.ts'
 import { scrubbed, withheld } from '../core/secrets/scrub.ts'
 import { protectionAt, type Secrets, secretsAt } from '../core/secrets/secrets.ts'
-import { absolute, blocked, type Input, protectedWordsIn, SHELL_TOOLS, shield } from '../core/secrets/shield.ts'
+import { blocked, type Input, SHELL_TOOLS, shield } from '../core/secrets/shield.ts'
+import { filesMentioned } from '../core/secrets/sources/mentions.ts'
 import { readPathLists } from '../core/secrets/sources/path-lists.ts'
 import type { State } from '../core/state/state.ts'
 import { printable } from '../core/text/printable.ts'
@@ -63,10 +64,8 @@ export async function afterCall(event: Input, inspect: Inspect): Promise<Respons
     if (secrets.protection.settings.mode === 'command') return {}
     const keyring = await secrets.keyring()
     const { command = '', file_path = '' } = isObject(event.tool_input) ? event.tool_input : {}
-    const named = [...protectedWordsIn(String(command), secrets), String(file_path)].map((word) =>
-      absolute(word, secrets),
-    )
-    await keyring.read(named, await secrets.inspect())
+    const inspection = await secrets.inspect()
+    await keyring.read(await filesMentioned(`${command} ${file_path}`, secrets, inspection.disk), inspection)
     const { redactor } = keyring
     if (result === undefined) {
       const names = new Set(redactor.find(String(error)).map(({ name }) => printable(name)))
@@ -82,11 +81,12 @@ export async function afterCall(event: Input, inspect: Inspect): Promise<Respons
 }
 
 async function scrubSavedOutput(result: unknown, { session_id }: Input, redactor: Redactor): Promise<void> {
-  const path = isObject(result) ? result.persistedOutputPath : undefined
-  if (typeof path !== 'string' || !isSavedOutput(path, String(session_id)) || !fs.existsSync(path)) return
-  const saved = fs.readFileSync(path, 'utf8')
-  const shown = redactor.redact(saved)
-  if (shown !== saved) fs.writeFileSync(path, shown)
+  const parts = [result].flat().map((part) => (isObject(part) ? part.text : part))
+  for (const path of await savedOutputsIn(result, parts.join('\n'), async () => String(session_id))) {
+    const saved = fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : ''
+    const shown = redactor.redact(saved)
+    if (shown !== saved) fs.writeFileSync(path, shown)
+  }
 }
 
 async function open(inspect: Inspect, usesLists: boolean): Promise<{ secrets: Secrets; problem: string | undefined }> {

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { runHeadless } from '../../harness/headless.ts'
 import { bash } from '../../harness/model.ts'
@@ -30,13 +31,15 @@ const file = (scratch, tool, name, input = {}) => ({
 })
 
 /** The requests, and all that Claude Code keeps of the conversation. */
-function everywhere(scratch, { requests }) {
+function everywhere(scratch, { requests, systemPrompts = [] }) {
   const folder = path.join(scratch.home, '.claude/projects')
   const files = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
   expect(files.length).toBeGreaterThan(0)
-  return [...requests, ...files.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'utf8'))].join(
-    '\n',
-  )
+  return [
+    ...requests,
+    ...systemPrompts,
+    ...files.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'utf8')),
+  ].join('\n')
 }
 
 function expectHidden(scratch, run, secrets = [TOKEN]) {
@@ -236,8 +239,49 @@ describe('only through the mod', () => {
     expect([residue(TOKEN, status), residue(SIGNING, status)]).toEqual([undefined, undefined])
     expect(await command('/secret-guard off')).toContain('is OFF')
     expect(await printed()).toContain(TOKEN)
+    const content = ENV_FILE.replace(TOKEN, '‹hidden: API_TOKEN›').replace('3000', '3001')
+    await runHeadless({
+      ...MOD,
+      scratch,
+      replies: [file(scratch, 'Read', '.env'), file(scratch, 'Write', '.env', { content })],
+    })
+    expect(scratch.read('.env')).toBe(ENV_FILE.replace('3000', '3001'))
     await command('/secret-guard on')
     expect(await printed()).toContain('‹hidden: API_TOKEN›')
+  })
+
+  test('env files are known deep in the project, in a folder that a call enters, and once a program makes one', async () => {
+    const scratch = withSecrets()
+    const [deep, beside, made] = ['deep', 'beside', 'made'].map((seed) => drawn(seed))
+    const show = (path) => `sh -c '. ${path}; node -e "console.log(Object.values(process.env).join())"'`
+    scratch.write({
+      'docs/a/b/keep': '',
+      'docs/a/b/.env': `export DEEP_KEY=${deep}`,
+      '../beside/.env': `export BESIDE_KEY=${beside}`,
+      'deep.sh': show('docs/a/b/.env'),
+      '../beside/show.sh': show('./.env'),
+      'made.sh': show('src/.env'),
+    })
+    scratch.git('add', 'docs/a/b/keep')
+    const make = async () => {
+      scratch.write({ 'src/.env': `export MADE_KEY=${made}` })
+      return bash('touch made')
+    }
+    const replies = [
+      bash('sh deep.sh'),
+      bash('cd ../beside && sh show.sh'),
+      async () => {
+        await sleep(1_100)
+        return bash('ls')
+      },
+      make,
+      bash('sleep 0.3; sh made.sh'),
+    ]
+    const run = await runHeadless({ ...MOD, scratch, replies })
+    expect(String(run.results.map(({ text }) => text))).toMatch(
+      /‹hidden: DEEP_KEY›.*‹hidden: BESIDE_KEY›.*‹hidden: MADE_KEY›/s,
+    )
+    expectHidden(scratch, run, [deep, beside, made])
   })
 
   test('its options apply', async () => {

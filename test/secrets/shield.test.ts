@@ -129,6 +129,11 @@ kubectl -n shop get secrets -ojson
 kubectl get secret billing -o jsonpath='{.data.key}' | base64 -d
 VALUE=$(gh auth token); echo $VALUE
 gh auth token > ../t && cat ../t
+docker compose config
+node -e "console.log(require('dotenv').config())"
+curl -sv -H "Authorization: Bearer $DEPLOY_TOKEN" localhost:3000
+kubectl create secret generic a --from-env-file=.env --dry-run=client -o yaml
+gzip -c .env | base64
 cat .env; if then
 `),
 )('refuses %j', async (command) => {
@@ -170,6 +175,10 @@ grep -oE '^[^=]+' missing/.env
 grep '^PORT=' .env
 grep -q API_TOKEN .env && echo present
 grep -c TOKEN .env
+grep -n API_TOKEN .env | cut -d: -f1
+docker compose config --services
+curl -v localhost:3000
+kubectl create secret generic a --from-env-file=.env --dry-run=client -o yaml | kubectl apply -f -
 grep -rl API_TOKEN .
 grep -rn API_TOKEN --include='*.ts' .
 grep -rn API_TOKEN src
@@ -269,14 +278,7 @@ describe('on the way into git', () => {
     preparation(own)
     const found = (await shield('Bash', { command }, await secretsIn(own), true)).risk
     if (found?.safer)
-      expect(
-        await shield(
-          'Bash',
-          { command: `${found.safer} && ${command.replace(' -f .env', ' src')}` },
-          await secretsIn(own),
-          true,
-        ),
-      ).toEqual({})
+      expect(await shield('Bash', { command: `${found.safer} && ${command}` }, await secretsIn(own), true)).toEqual({})
     return found?.what
   }
   const staged = ({ git }) => git('add', 'prod.env')

@@ -2,13 +2,15 @@
 
 import { cleaned } from '../guard/report/report.ts'
 import { fromNative } from '../paths.ts'
-import { MaskedFile, markerIn, UnknownMarker } from './markers.ts'
+import { MaskedFile, markerIn, UnsafeEdit } from './markers.ts'
 import type { Secrets } from './secrets.ts'
-import { absolute, blocked, type Input, SHELL_TOOLS, type Shielding } from './shield.ts'
+import { blocked, type Input, SHELL_TOOLS, type Shielding } from './shield.ts'
+import { absolute } from './sources/mentions.ts'
 import { riskOfWriting } from './tracking.ts'
 
 const FILE_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/
-const STORING_SERVER_TOOL = /^mcp__.*(?:write|edit|file|replace|patch|save)/i
+/** Any tool of an MCP server may store what it is given, unless its name says otherwise. */
+const STORING_SERVER_TOOL = /^mcp__(?!.*__(?:get|list|search|find|read|fetch|show|view)(?:[_A-Z-]|$))/
 
 export interface Prepared extends Shielding {
   /** Set if it differs from the call's own. */
@@ -30,7 +32,7 @@ export async function prepareWrite(tool: string, input: Input, secrets: Secrets)
   }
   const path = absolute(String(input.file_path ?? input.notebook_path ?? ''), secrets)
   try {
-    const restored = marker ? await withValues(path, input, secrets) : undefined
+    const restored = marker || replacesAll(input) ? await withValues(path, input, secrets) : undefined
     const { content, new_string, new_source, edits } = restored ?? input
     const written = [
       content,
@@ -41,10 +43,14 @@ export async function prepareWrite(tool: string, input: Input, secrets: Secrets)
     const isChanged = restored && JSON.stringify(restored) !== JSON.stringify(input)
     return { input: isChanged ? restored : undefined, risk: await riskOfWriting(path, written.join('\n'), secrets) }
   } catch (error) {
-    if (!(error instanceof UnknownMarker)) throw error
+    if (!(error instanceof UnsafeEdit)) throw error
     const advice = 'A marker can stay only in the file that holds its value. Elsewhere, refer to the value by its name.'
     return { refusal: blocked('this write', cleaned(error.message, 400), advice) }
   }
+}
+
+function replacesAll(input: Input): boolean {
+  return (Array.isArray(input.edits) ? input.edits : [input]).some((edit) => edit?.replace_all)
 }
 
 async function withValues(path: string, input: Input, secrets: Secrets): Promise<Input> {
@@ -56,6 +62,7 @@ async function withValues(path: string, input: Input, secrets: Secrets): Promise
   const file = new MaskedFile(input.notebook_path === undefined ? saved : cellsOf(saved), redactor)
   const edited = (edit: Input): Input => {
     const { from, to } = file.restoreEdit(String(edit.old_string ?? ''), String(edit.new_string ?? ''))
+    if (edit.replace_all) file.checkReplaceAll(from)
     return { ...edit, old_string: from, new_string: to }
   }
   if (Array.isArray(input.edits)) return { ...input, edits: input.edits.map(edited) }

@@ -16,7 +16,7 @@ export interface ToolCall extends Asking {
 export async function clear(call: ToolCall, secrets: Secrets): Promise<Omit<Prepared, 'risk'>> {
   const { tool, input } = call
   const shielding = await shield(tool, input, secrets, true)
-  if (shielding.refusal || secrets.protection.settings.mode === 'command') return shielding
+  if (shielding.refusal) return shielding
   const prepared = await prepareWrite(tool, input, secrets)
   const risk = shielding.risk ?? prepared.risk
   return prepared.refusal || !risk ? prepared : { input: prepared.input, refusal: await hold(risk, call, secrets) }

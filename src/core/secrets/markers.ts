@@ -6,7 +6,9 @@ import { type Hidden, type Redactor, replaced, withoutNumbers } from './redactor
 /** `‹hidden: NAME›` is how docs speak of a marker, and stands for nothing. */
 const MARKER = /‹hidden(?:: (?!NAME›)[^›\n]{1,300})?›/g
 
-export class UnknownMarker extends Error {
+export class UnsafeEdit extends Error {}
+
+class UnknownMarker extends UnsafeEdit {
   constructor(marker: string, why: string) {
     super(`${marker} stands for a hidden value, and ${why}`)
   }
@@ -64,11 +66,29 @@ export class MaskedFile {
           : 'this text with it is not in the file',
       )
     }
+    const inOrder = (text: string): string => {
+      let next = 0
+      return text.replace(MARKER, (marker) => (markers.includes(marker) ? (place[next++]?.value ?? marker) : marker))
+    }
+    // Two parts of a file that were read apart may have shown two values under one marker.
     const values = new Map(markers.map((marker, at) => [marker, place[at]?.value ?? marker]))
+    const twofold = markers.find((marker, at) => values.get(marker) !== place[at]?.value)
+    if (twofold === undefined) return { from: inOrder(from), to: this.restore(to, false, values) }
+    if (String(to.match(MARKER)) === String(markers)) return { from: inOrder(from), to: inOrder(to) }
+    throw new UnknownMarker(twofold, 'is more than one here: edit around one of them at a time')
+  }
+
+  /** The agent cannot see that its text is also a part of a hidden value. */
+  checkReplaceAll(from: string): void {
     let next = 0
-    return {
-      from: from.replace(MARKER, (marker) => (values.has(marker) ? (place[next++]?.value ?? marker) : marker)),
-      to: this.restore(to, false, values),
+    for (let at = from ? this.text.indexOf(from) : -1; at >= 0; at = this.text.indexOf(from, at + from.length)) {
+      while ((this.held[next]?.end ?? Number.POSITIVE_INFINITY) <= at) next++
+      const { start = Number.POSITIVE_INFINITY, end = 0, plain } = this.held[next] ?? {}
+      if (start < at + from.length && (start < at || end > at + from.length)) {
+        throw new UnsafeEdit(
+          `replace_all would also change the inside of ${plain}. Replace each place with more of the text around it`,
+        )
+      }
     }
   }
 
@@ -79,16 +99,17 @@ export class MaskedFile {
       if (settled !== undefined) return settled
       const candidates = this.byMarker.get(withoutNumbers(marker)) ?? []
       const lead = leadOf(text, at)
-      const choices = [
-        candidates,
-        candidates.filter(({ start }) => leadOf(this.text, start) === lead),
-        isWhole ? candidates.filter((held) => held.marker === marker) : [],
-      ]
-      const [held] = choices.find((some) => new Set(some.map(({ value }) => value)).size === 1) ?? []
+      const only = (some: readonly Held[]): Held | undefined =>
+        new Set(some.map(({ value }) => value)).size === 1 ? some[0] : undefined
+      const byLine = only(candidates.filter(({ start }) => leadOf(this.text, start) === lead))
+      const byNumber = isWhole ? only(candidates.filter((held) => held.marker === marker)) : undefined
+      const held = only(candidates) ?? only([byLine, byNumber].filter((one) => one !== undefined))
       if (held) return held.value
       throw new UnknownMarker(
         marker,
-        candidates.length > 0 ? 'fits several in this file' : 'this file does not hold it',
+        candidates.length > 0
+          ? 'fits several in this file: change it with the Edit tool, one place at a time'
+          : 'this file does not hold it',
       )
     })
   }

@@ -25,7 +25,7 @@ export function statusOf(keyring: Keyring, isOn: boolean, withheldCount: number)
   const { redactor, protection } = keyring
   const counts = `${grouped(redactor.hiddenCount)} hidden and ${counted(withheldCount, 'result')} withheld so far`
   return [
-    `secret-guard is ${isOn ? 'on' : 'OFF'}, in ${protection.settings.mode} mode: ${counted(redactor.vault.size, 'value')} known, ${counts}.`,
+    `Protection is ${isOn ? 'on' : 'OFF'}, in ${protection.settings.mode} mode: ${counted(redactor.vault.size, 'value')} known, ${counts}.`,
     ...holdings(keyring, false),
     ...problemsOf(keyring),
   ].join('\n')
@@ -53,7 +53,7 @@ function holdings(keyring: Keyring, isForAgent: boolean): string[] {
     })
     .sort()
   const rest = files.length > MOST_FILES ? [`- and ${grouped(files.length - MOST_FILES)} more files`] : []
-  const { environmentNames } = keyring
+  const environmentNames = keyring.environmentNames.filter((name) => !name.startsWith('CLAUDE_CODE_'))
   const variables =
     environmentNames.length > 0 ? [`- the environment: ${some(environmentNames.toSorted(), MOST_NAMES)}`] : []
   const lines = [...files.slice(0, MOST_FILES), ...rest, ...variables].map(printable)

@@ -2,7 +2,6 @@
 
 import { cleaned } from '../guard/report/report.ts'
 import { Deadline } from '../limits.ts'
-import { child, fromNative, resolveFrom } from '../paths.ts'
 import { readBash } from '../shell/bash/interpret.ts'
 import { commandLine } from '../shell/quote.ts'
 import { Exposure } from './exposure/exposure.ts'
@@ -11,6 +10,7 @@ import type { Source } from './exposure/taint.ts'
 import { asBash, withForwardSlashes } from './exposure/windows.ts'
 import type { Secrets } from './secrets.ts'
 import { isSecretFile } from './sources/contents.ts'
+import { absolute, protectedWordsIn } from './sources/mentions.ts'
 import { mayStage, type Risk, riskOfStaging, riskOfWriting } from './tracking.ts'
 
 export type Input = Readonly<Record<string, unknown>>
@@ -32,6 +32,7 @@ export async function shield(tool: string, input: Input, secrets: Secrets, asksG
   if (secrets.protection.settings.mode === 'command') {
     const words = command?.replace(LOADING, ' ') ?? ['file_path', 'notebook_path', 'path', 'glob'].map(text).join(' ')
     const named = namedIn(words, secrets)
+    if (!named && command !== undefined) return { risk: (await shieldCommand(command, secrets, asksGit, command)).risk }
     return {
       refusal:
         named && blocked('this call', `it names the protected file ${named}`, 'Load it with `source` or `--env-file`.'),
@@ -43,12 +44,6 @@ export async function shield(tool: string, input: Input, secrets: Secrets, asksG
   const path = tool === 'Read' ? text('file_path') : undefined
   const source = path && (await readingOf(path, secrets))
   return { refusal: source && printing('this read', source) }
-}
-
-export function absolute(path: string, { cwd, protection: { home } }: Pick<Secrets, 'cwd' | 'protection'>): string {
-  const isWindows = /^[a-z]:[\\/]/i.test(path) || !cwd.startsWith('/') || /^[^/]*\\[^/]*$/.test(path)
-  const spelled = isWindows ? fromNative(path, 'windows') : path
-  return resolveFrom(cwd, home && spelled.startsWith('~/') ? child(home, spelled.slice(2)) : spelled)
 }
 
 async function readingOf(word: string, secrets: Secrets): Promise<Source | undefined> {
@@ -133,17 +128,6 @@ async function shieldCommand(
   return {
     risk: world.gitCalls.some(mayStage) ? await riskOfStaging(world.gitCalls, world.writes, secrets) : undefined,
   }
-}
-
-/** The protected files that a text names. */
-export function protectedWordsIn(text: string, secrets: Pick<Secrets, 'cwd' | 'protection'>): string[] {
-  const words = new Set(text.match(/(?<![^\s"'`;&|<>()=,@])[^\s"'`;&|<>()=,@]{3,300}(?![^\s"'`;&|<>()=,@])/g))
-  return [...words].filter((word) => {
-    const kind = /^(?:process|import\.meta|os|Deno)\\?\.env$/.test(word)
-      ? undefined
-      : secrets.protection.classOf(absolute(word.replace(/\*$/, ''), secrets))
-    return kind !== undefined && kind !== 'unlikely'
-  })
 }
 
 function namedIn(text: string, secrets: Secrets): string | undefined {

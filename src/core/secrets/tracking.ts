@@ -27,7 +27,7 @@ export interface Risk {
   /** Completes "it would …". */
   readonly what: string
   readonly advice: string
-  readonly safer?: string
+  readonly safer?: string | undefined
 }
 
 export function mayStage({ action }: GitCall): boolean {
@@ -106,7 +106,9 @@ export async function riskOfStaging(
   return {
     what: `${isCommitting ? 'commit' : 'stage'} the secrets in ${shown.slice(0, 5).join(', ')}${rest}`,
     advice: 'Have git ignore such files, and take out of the index any that are there.',
-    safer: `${commandLine(['printf', '\\n%s', ...shown.slice(0, 20)])} >> .gitignore && ${commandLine(['git', 'rm', '-q', '--cached', '--ignore-unmatch', '--', ...shown.slice(0, 20)])}`,
+    safer: calls.some(({ args }) => args.some((arg) => /^(?:-[A-Za-z]*f|--force)$/.test(arg)))
+      ? undefined
+      : `${commandLine(['printf', '\\n%s', ...shown.slice(0, 20)])} >> .gitignore && ${commandLine(['git', 'rm', '-q', '--cached', '--ignore-unmatch', '--', ...shown.slice(0, 20)])}`,
   }
 }
 

@@ -45,7 +45,7 @@ export function describeList(all: readonly (Snapshot | (Listed & { error: string
     return [`${one.id}  ${localTime(one.timeMs)}  ${what}`, `          ${holds}`]
   })
   const older = all.length - shown.length
-  const lines = rows.length > 0 ? rows : [`There are no snapshots of ${project}.`]
+  const lines = rows.length > 0 ? ['Snapshots, newest first:', ...rows] : [`There are no snapshots of ${project}.`]
   return {
     text: [...lines, ...(older > 0 ? [`and ${counted(older, 'older checkpoint')}, which --json lists`] : [])]
       .map(printable)

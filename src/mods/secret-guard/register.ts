@@ -1,14 +1,16 @@
 import type { EngineInterface, On, PluginOptions } from 'claude-code'
+import { prepareWrite } from '../../core/secrets/edits.ts'
 import { clear } from '../../core/secrets/gate.ts'
+import { markerIn } from '../../core/secrets/markers.ts'
 import { noteToAgent } from '../../core/secrets/overview.ts'
 import { scrubbed, WITHHELD, withheld } from '../../core/secrets/scrub.ts'
 import { blocked } from '../../core/secrets/shield.ts'
 import type { Keyring } from '../../core/secrets/sources/keyring.ts'
 import { ask } from '../dialog.ts'
 import { findState } from '../writing-host.ts'
-import { scrubbedResult } from './results.ts'
+import { scrubbedResult, scrubSavedOutputs } from './results.ts'
 import { countWithheld, isOn, runCommand, SECRET_GUARD, showWarning } from './switch.ts'
-import { recent, refreshed, searchAgain, secretsOf } from './watch.ts'
+import { recent, refreshed, searchAgain, searchInBackground, secretsOf } from './watch.ts'
 
 // The host passes on whatever a failed hook was given, so each has a `catch` that does not.
 export function register(on: On, options: PluginOptions): void {
@@ -22,8 +24,14 @@ export function register(on: On, options: PluginOptions): void {
   )
 
   on('tool.call', async ($, event, next) => {
-    if (!(await isOn($))) return next(event)
     const { tool, tool_use_id, agentId, ...given } = event
+    if (!(await isOn($))) {
+      // Markers that were shown before it was turned off are still masks.
+      const { refusal, input } = markerIn(JSON.stringify(given))
+        ? await prepareWrite(tool, given, await secretsOf($, options))
+        : {}
+      return refusal ? { deny: refusal } : next({ ...event, ...input } as typeof event)
+    }
     const { refusal, input } = await clear(
       { tool, input: given, state: () => findState($), ask: (question) => ask($, question, 'Secret', 'Go ahead') },
       await secretsOf($, options),
@@ -32,6 +40,7 @@ export function register(on: On, options: PluginOptions): void {
     const answer = await next(input ? ({ ...event, ...input } as typeof event) : event)
     const { command = '', file_path = '' } = given as Record<string, unknown>
     const keyring = await refreshed($, options, `${command} ${file_path}`)
+    if (command !== '' && !answer.isReadOnly) searchInBackground($, keyring)
     return isMasking(keyring) ? scrubbedResult($, answer, keyring.redactor) : answer
   }).catch((_$, _event, next) => {
     if (next.called) countWithheld()
@@ -74,7 +83,14 @@ export function register(on: On, options: PluginOptions): void {
   // Whatever has come by any other way passes here before it is stored or sent.
   on('session.append', async ($, event, next) => {
     const { message } = event
-    const content = await hide($, message.content, recent($, options))
+    // What the user runs with `!` is no tool call.
+    const typed = message.content
+      .map((block) => (block.type === 'text' && /^<bash-/.test(String(block.text)) ? block.text : ''))
+      .join('')
+    const keyring = typed ? refreshed($, options, typed) : recent($, options)
+    const content = await hide($, message.content, keyring)
+    if (typed && (await isOn($)) && isMasking(await keyring))
+      await scrubSavedOutputs($, undefined, typed, (await keyring).redactor)
     return next(content === message.content ? event : { ...event, message: { ...message, content } })
   }).catch((_$, event, next) => {
     countWithheld()

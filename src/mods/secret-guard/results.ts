@@ -1,10 +1,8 @@
 import type { EngineInterface, ToolCallResult } from 'claude-code'
 import type { Redactor } from '../../core/secrets/redactor.ts'
-import { isSavedOutput } from '../../core/secrets/saved-output.ts'
+import { savedOutputsIn } from '../../core/secrets/saved-output.ts'
 import { scrubbed } from '../../core/secrets/scrub.ts'
 
-const SAVED_AT =
-  /(?:saved to:? |persistedOutputPath":")((?:\/|[A-Za-z]:\\)[^\n"]*?tool-results[\\/]+[\w.-]+\.(?:txt|json))/g
 /** Under the 4 MiB that the host reads or writes at once, even after markers have made it longer. */
 const PIECE_BYTES = 1_000_000
 
@@ -16,9 +14,7 @@ export async function scrubbedResult(
 ): Promise<ToolCallResult> {
   if (answer.deny !== undefined) return scrubbed(answer, redactor)
   const { result, context, text = '' } = answer
-  const { persistedOutputPath } = (result ?? {}) as { persistedOutputPath?: string }
-  const saved = new Set([...text.matchAll(SAVED_AT)].map(([, path = '']) => path).concat(persistedOutputPath ?? []))
-  for (const path of saved) if (isSavedOutput(path, await $.session.id())) await scrubFile($, path, redactor)
+  await scrubSavedOutputs($, result, text, redactor)
 
   if (answer.isError) {
     const before = { text: text || String(result ?? ''), result, context }
@@ -30,6 +26,17 @@ export async function scrubbedResult(
   return after === before
     ? answer
     : ({ result: after.result, ...(after.context && { context: after.context }) } as ToolCallResult)
+}
+
+export async function scrubSavedOutputs(
+  $: EngineInterface,
+  result: unknown,
+  text: string,
+  redactor: Redactor,
+): Promise<void> {
+  for (const path of await savedOutputsIn(result, text, () => $.session.id())) {
+    if (await $.fs.exists(path)) await scrubFile($, path, redactor)
+  }
 }
 
 async function scrubFile($: EngineInterface, path: string, redactor: Redactor): Promise<void> {

@@ -10,9 +10,9 @@ import { isWithin } from '../../core/paths.ts'
 import { once } from '../../core/remember.ts'
 import { problemsOf } from '../../core/secrets/overview.ts'
 import { protectionAt, type Secrets } from '../../core/secrets/secrets.ts'
-import { absolute, protectedWordsIn } from '../../core/secrets/shield.ts'
-import { discover, protectedIn } from '../../core/secrets/sources/discovery.ts'
+import { discover, discoverDeep, protectedIn } from '../../core/secrets/sources/discovery.ts'
 import { Keyring } from '../../core/secrets/sources/keyring.ts'
+import { filesMentioned } from '../../core/secrets/sources/mentions.ts'
 import { printable } from '../../core/text/printable.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
 
@@ -26,10 +26,14 @@ export interface Watch {
 const LIMIT_MS = 20_000
 /** Rows that come this soon after a look, such as a call's own result, need no other. */
 const FRESH_MS = 200
+const SEARCH_EVERY_MS = 1_000
 
 let watch: Promise<Watch> | undefined
 let latest: Watch | undefined
 let lookedAtMs = 0
+let searchedAtMs = 0
+let isSearchingDeep = false
+const foundLate: string[] = []
 const told = new Set<string>()
 
 /** Reads the policy, and searches for files again. */
@@ -64,16 +68,28 @@ export async function refreshed($: EngineInterface, options: PluginOptions, ment
   if (protection.settings.mode === 'command') return keyring
   const host = modHost($)
   const disk = new Disk(host, where.platform, new Deadline(host.now, LIMIT_MS))
-  const named = protectedWordsIn(mention.slice(0, 20_000), { cwd, protection }).map((word) =>
-    absolute(word, { cwd, protection }),
-  )
+  const named = await filesMentioned(mention, { cwd, protection }, disk)
   const watched = [...keyring.files].flatMap(([path, { kind }]) =>
     kind === 'env' || isWithin(path, protection.project) ? path : [],
   )
-  await keyring.read([...(await protectedIn(cwd, protection, disk)), ...watched, ...named], { disk, host })
+  await keyring.read([...(await protectedIn(cwd, protection, disk)), ...watched, ...named, ...foundLate.splice(0)], {
+    disk,
+    host,
+  })
   lookedAtMs = host.now()
   tell($, problemsOf(keyring))
   return keyring
+}
+
+/** A command may have made an env file anywhere. The search runs while the model thinks, and no call waits for it. */
+export function searchInBackground($: EngineInterface, { protection }: Keyring): void {
+  if (isSearchingDeep || Date.now() - searchedAtMs < SEARCH_EVERY_MS) return
+  isSearchingDeep = true
+  void discoverDeep(protection, modHost($)).then((paths) => {
+    foundLate.push(...paths)
+    searchedAtMs = Date.now()
+    isSearchingDeep = false
+  })
 }
 
 export async function recent($: EngineInterface, options: PluginOptions): Promise<Keyring> {
@@ -85,7 +101,9 @@ async function search($: EngineInterface, options: PluginOptions): Promise<Watch
   const inspection = await inspect($, where)
   const { protection, problem } = await protectionAt(inspection, options)
   const { cwd } = inspection.places
-  const paths = await discover(cwd, protection, inspection.disk)
+  const paths = (
+    await Promise.all([discover(cwd, protection, inspection.disk), discoverDeep(protection, inspection.host)])
+  ).flat()
   const environment = latest?.keyring.environment ?? (await inspection.host.environment())
   const keyring = new Keyring(protection, environment, latest?.keyring)
   await keyring.read(paths, inspection)

@@ -12,6 +12,7 @@ const VARIABLE = new RegExp(String.raw`${ENVIRONMENT}(?:\.(?:get|fetch))?\s*[.[(
 const WHOLE_ENVIRONMENT = new RegExp(
   String.raw`${ENVIRONMENT}(?:\.(?:items|values|toObject|to_h|inspect|copy)\b|\s*(?:[),]|$))`,
 )
+const DEFAULT_ENV_FILE = /dotenv_values\(\)|dotenv['")]*\.config\(\)(?!\.error)/
 /** These say whether there is a value, how long it is, or what it is called. */
 const HARMLESS =
   /\b(?:len|bool|Boolean|isset|Object\.keys|list|sorted)\((?:[^()]|\([^()]*\))*\)|(?:!|typeof | in )[\w.[\]'"]+|[\w.[\]'"]+(?:\([^()]*\))?(?:\??\.(?:length|keys\(\)|size)| ?\? | ?[!=]==? | is (?:not )?None|\.split\([^()]*\)\[0\]|\[:[1-6]\]|\??\.slice\(0, ?[1-6]\))| if [^,]* else /g
@@ -35,7 +36,11 @@ export async function printedByCode(call: Call): Promise<Printed | undefined> {
   const code = inline.text.slice(0, 50_000)
   const printsResult = tongueOf(program) === 'javascript' && args.some((arg) => /^(?:-pe?|--print)$/.test(arg))
   const lists = [...[...code.matchAll(PRINTING)].map(([, list = '']) => list), ...(printsResult ? [code] : [])].map(
-    (list) => list.slice(0, 500).replace(HARMLESS, ' '),
+    (list) =>
+      list
+        .slice(0, 500)
+        .replace(/^Object\.keys\(.*/, '')
+        .replace(HARMLESS, ' '),
   )
   const printsData = lists.some((list) => /[A-Za-z_]/.test(list.replace(/(?<!f)(["'])(?:(?!\1).)*\1/g, '')))
   const loopsOverEnvironment = new RegExp(String.raw`${ENVIRONMENT}\.(?:items|each)\b|entries\(process\.env`).test(code)
@@ -43,7 +48,10 @@ export async function printedByCode(call: Call): Promise<Printed | undefined> {
     ({ 0: call, index }) => !/^, ?["'][wax]/.test(code.slice(index + call.length, index + call.length + 5)),
   )
   return {
-    files: printsData ? read.map(([, path = '']) => path) : [],
+    files: [
+      ...(printsData ? read.map(([, path = '']) => path) : []),
+      ...(lists.some((list) => DEFAULT_ENV_FILE.test(list)) ? ['.env'] : []),
+    ],
     variables: lists.flatMap((list) => [...list.matchAll(VARIABLE)].map(([, name = '']) => name)),
     isEnvironment: lists.some((list) => WHOLE_ENVIRONMENT.test(list)) || (loopsOverEnvironment && printsData),
     isInput: printsData && !isOnStdin,

@@ -126,6 +126,8 @@ export async function outputOf(call: Call, world: Exposure, launcher: Launcher):
       }),
     )
   }
+  if (/^docker(?:-| )compose (?:.* )?config(?: --format \w+)?$/.test([call.program, ...call.args].join(' ')))
+    return lazyStream(() => world.reader.fileIfShown('.env', call, world.filesAt(call)))
   const own = await OUTPUTS.get(call.program.toLowerCase())?.(call, world, launcher)
   if (own) return own
   if (printedOperands(call)) return printedInput(call, world)

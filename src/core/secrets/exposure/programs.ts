@@ -27,7 +27,14 @@ export function printedOperands({ program, args }: Call): string[] | undefined {
   const words = args.join(' ')
   if (name === 'dd') return /(?:^| )of=(?!\/dev\/(?:std|tty))/.test(words) ? undefined : valuesAfter(args, 'if=')
   if (name === 'openssl') return printsKey(args) ? args.filter((_, at) => args[at - 1] === '-in') : undefined
-  if (name === 'tar') return /^-?[a-z]*O|--to-stdout| -O/.test(words) ? [...args] : undefined
+  if (name === 'tar') return /^-?[a-z]*O|--to-stdout| -O|^-?[a-z]*f -/.test(words) ? [...args] : undefined
+  if (/^(?:gzip|bzip2|xz|zstd)$/.test(name))
+    return args.some((arg) => /^-\w*c|^--stdout/.test(arg)) ? [...args] : undefined
+  if (name === 'kubectl' && / secret .*--dry-run/.test(words) && / (?:-o|--output)/.test(words)) {
+    return args.flatMap((arg) => /^--from-(?:env-)?file=(?:.*=)?(.+)/.exec(arg)?.[1] ?? [])
+  }
+  // It shows the headers that it sends.
+  if (name === 'curl' && args.some((arg) => /^-[a-zA-Z]*v|^--(?:verbose|trace)/.test(arg))) return []
   if (name === 'curl') return args.some((arg) => arg.startsWith('file://')) ? valuesAfter(args, 'file://') : undefined
   const isLineLoop = /^(?:perl|ruby)$/.test(name) && args.some((arg) => /^-[0-9alw]*[np][alw]*e?$/.test(arg))
   const isJsonTool = name.startsWith('python') && args.includes('json.tool')

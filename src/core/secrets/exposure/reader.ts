@@ -59,6 +59,12 @@ export class Reader {
     return (await this.protectedText(path, isInSight, true)) + (written ?? '')
   }
 
+  /** For a program that prints the values of a file if there is one, among much else that is worth seeing. */
+  async fileIfShown(word: string, site: Site, files: Files): Promise<string> {
+    const isThere = !this.secrets.isScrubbed && (await files.stat(word, true)) !== undefined
+    return isThere ? (await this.file(word, site, files)).replace(new RegExp(`^${LIKELY_LINE}.*`, 'm'), '') : ANY
+  }
+
   /** For a version that is not on the disk, such as a commit's. */
   fileByName(path: string): Promise<string> | string {
     return this.secrets.protection.classOf(path) ? this.protectedText(path, false, true) : ANY

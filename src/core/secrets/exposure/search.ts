@@ -96,7 +96,10 @@ export class Search {
     const [before, after] = [around('-B --before-context'), around('-A --after-context')]
     const isNear = (at: number): boolean =>
       printed.slice(Math.max(0, at - after), at + before + 1).some(({ length }) => length > 0)
-    return asLines(before + after === 0 ? printed.flat() : lines.filter((_, at) => isNear(at)))
+    const shown = before + after === 0 ? printed.flat() : lines.filter((_, at) => isNear(at))
+    const hasName = ((this.isRecursive && !this.isChoosy) || this.paths.length > 1) && !options.has('-h --no-filename')
+    const lead = (hasName ? 'file:' : '') + (options.has('-n --line-number') ? '1:' : '')
+    return asLines(shown.map((line) => (line.startsWith(UNSEEN_LINE) ? line : lead + line)))
   }
 }
 

@@ -15,6 +15,8 @@ const PRINTS: Readonly<Record<string, string>> = {
   bw: '^(?:get (?:password|item|notes|totp)|list items|unlock|export .*--raw)',
   bws: '^secret (?:get|list)',
   chamber: '^(?:read|export|env) ',
+  direnv: '^(?:export|dump)',
+  docker: 'inspect .*\\.Env\\b',
   doctl: '^auth token',
   doppler: '^secrets(?! (?:set|delete|upload))|^configure get token',
   dotenvx: '^(?:get|keypair|decrypt .*--stdout)',

@@ -2,9 +2,13 @@
 
 import { mapInParallel } from '../../batches.ts'
 import type { Disk } from '../../guard/disk.ts'
+import { Git } from '../../guard/git/git.ts'
 import { isBuildFolderName } from '../../guard/losses/replaceable.ts'
+import type { Host } from '../../host.ts'
+import { Deadline } from '../../limits.ts'
 import { ancestorsOf, child, isWithin, namesOf, rootOf } from '../../paths.ts'
 import { hasWildcard } from '../../shell/pattern.ts'
+import { recordsOf } from '../../shell/stream.ts'
 import { HOME_FILES } from './file-names.ts'
 import type { Protection } from './protection.ts'
 
@@ -16,6 +20,7 @@ export interface Reach {
 /** Enough for `apps/web/.env`, at a cost that a hook can pay on every call. */
 const NEARBY: Reach = { depth: 2, folders: 80 }
 const UNDER_A_GLOB: Reach = { depth: 8, folders: 2_000 }
+const MOST_DEEP_FILES = 100
 const SKIPPED = /^(?:\.git|\.?venv|__pycache__|node_modules)$/
 
 export async function discover(cwd: string, protection: Protection, disk: Disk): Promise<string[]> {
@@ -73,4 +78,21 @@ async function inHome(home: string, protection: Protection, disk: Disk): Promise
   const files = Object.keys(HOME_FILES).filter((file) => present.has(namesOf(file)[0] ?? ''))
   const keys = present.has('.ssh') ? await protectedIn(child(home, '.ssh'), protection, disk) : []
   return [...files.map((file) => child(home, file)), ...keys].filter((path) => protection.classOf(path))
+}
+
+/** Env files at any depth of a repository. It takes a process, so a hook does not ask. */
+export async function discoverDeep(protection: Protection, host: Host): Promise<string[]> {
+  const { project } = protection
+  const git = new Git(host, new Deadline(host.now))
+  const questions = [
+    ['--others', '--directory'],
+    ['--cached', '--', '*.env', '*.env.*'],
+  ]
+  const listings = await Promise.all(
+    questions.map((args) => git.ask(project, ['ls-files', '-z', ...args]).catch(() => '')),
+  )
+  return recordsOf(listings.join(''), '\0')
+    .map((name) => child(project, name))
+    .filter((path) => !path.endsWith('/') && protection.classOf(path) === 'env')
+    .slice(0, MOST_DEEP_FILES)
 }

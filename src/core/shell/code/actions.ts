@@ -69,7 +69,11 @@ export function actionsOf(source: Source, home: string, args: readonly string[])
     'g',
   )
 
-  return [...code.matchAll(finder)].flatMap((found): Action[] => {
+  // A call's arguments are worked out before it, so a file may be read inside the call that writes it.
+  const endOf = ({ 0: name, index }: RegExpExecArray): number =>
+    index + name.length + (name[0] === '§' ? 0 : String(values.listAt(index + name.length)).length)
+  const calls = [...code.matchAll(finder)].map((found) => ({ found, end: endOf(found) })).sort((a, b) => a.end - b.end)
+  return calls.flatMap(({ found }): Action[] => {
     const { 0: name, index: at } = found
     const deed = deeds[found.slice(1).findIndex((group) => group !== undefined)]?.[0]
     if (deed === undefined) {

@@ -52,13 +52,9 @@ export class Values {
   /** The items of the list that starts here and ends at its bracket, or with its statement. */
   listAt(from: number): string[] {
     const text = this.source.code.slice(from, from + LONGEST_EXPRESSION)
-    return splitOutside(
-      text
-        .slice(0, endOf(text, /^\s*\(/.test(text) ? undefined : /[;\n]| (?:or|and|if|unless|do|for) /))
-        .trim()
-        .replace(/^\(|\)$/g, ''),
-      ',',
-    )
+    const isBracketed = /^\s*\(/.test(text)
+    const list = text.slice(0, endOf(text, isBracketed ? undefined : /[;\n]| (?:or|and|if|unless|do|for) /)).trim()
+    return splitOutside(isBracketed ? list.slice(1, -1) : list, ',')
   }
 
   /** `at` is where the expression stands, which decides what its variables hold. */
