@@ -16,9 +16,6 @@ import { asBash } from './windows.ts'
 
 type Output = (call: Call, world: Exposure, launcher: Launcher) => Promise<Stream | undefined> | Stream | undefined
 
-const CONTAINER_VALUED =
-  '-e -u -w -v -p -f --env --env-file --user --workdir --name --volume --network --entrypoint --file --platform'
-
 const environment: Output = (call, { reader }) => lazyStream(() => reader.environment(call, call.exported))
 
 const driveListing: Output = (call, world, launcher) => {
@@ -44,15 +41,6 @@ const copy: Output = async (call, world) => {
     await world.append(call, isFolder ? child(target, baseName(from)) : target, inputOf(call, [from], world))
   }
   return NO_OUTPUT
-}
-
-const inContainer: Output = async (call, _world, launcher) => {
-  const verbAt = call.args.findIndex((arg) => arg === 'exec' || arg === 'run')
-  const rest = call.args.slice(verbAt + 1)
-  const [machine = ANY, ...words] = new Options(rest, { valued: CONTAINER_VALUED, stopsAtOperand: true }).operands
-  const [program, ...args] = rest.includes('--') ? rest.slice(rest.indexOf('--') + 1) : words
-  if (verbAt < 0 || program === undefined || isConsumer(call)) return undefined
-  return (await launcher.launch({ ...call, program, args, machine, exported: new Map() })).stdout
 }
 
 const windowsShell: Output = async (call, _world, launcher) => {
@@ -102,10 +90,6 @@ const OUTPUTS = new Map<string, Output>(
         )
         return [text, ...values].join('\n')
       }),
-    docker: inContainer,
-    'docker-compose': inContainer,
-    podman: inContainer,
-    kubectl: inContainer,
     pwsh: windowsShell,
     powershell: windowsShell,
     cmd: windowsShell,

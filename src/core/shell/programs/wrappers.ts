@@ -4,6 +4,7 @@ import { Options } from '../options.ts'
 import { splitQuoted } from '../quote.ts'
 import { asLines, NO_OUTPUT, textStream } from '../stream.ts'
 import { type Call, type Launcher, type Program, printing, type Result } from '../world.ts'
+import { CONTAINERS } from './containers.ts'
 
 interface Wrapper {
   /** Options that take a value. */
@@ -12,6 +13,8 @@ interface Wrapper {
   skips?: number
   /** It wraps only after one of these words. */
   subcommands?: string
+  /** The subcommand is itself the program, as in `sail artisan`. */
+  keepsSubcommand?: boolean
   /** With any other first word it runs that, as `yarn rimraf` does. */
   runsBare?: boolean
   /** Options that name the folder to run in. */
@@ -51,6 +54,19 @@ const TABLE: Record<string, Wrapper> = {
   shx: {},
   'cross-env': {},
   dotenv: { valued: '-e -v -f' },
+  'dotenv-cli': { valued: '-e -v' },
+  'env-cmd': { valued: '-e -f --file --environments' },
+  'aws-vault': { subcommands: 'exec', valued: '-d --duration --region', skips: 1 },
+  infisical: { subcommands: 'run', valued: '--env --path --projectId' },
+  railway: { subcommands: 'run', valued: '-e -s --environment --service' },
+  uvx: { valued: '-p --from --with --python' },
+  pipx: { subcommands: 'run', valued: '--spec --python' },
+  spring: {},
+  sail: { subcommands: 'artisan php', keepsSubcommand: true },
+  ddev: { subcommands: 'artisan php wp drush mysql psql', keepsSubcommand: true },
+  lando: { subcommands: 'artisan php wp drush mysql psql', keepsSubcommand: true },
+  microk8s: { subcommands: 'kubectl helm', keepsSubcommand: true },
+  k3s: { subcommands: 'kubectl', keepsSubcommand: true },
   rtk: { subcommands: 'proxy', runsBare: true },
   time: { valued: '-f -o --format --output' },
   nice: { valued: '-n --adjustment' },
@@ -85,6 +101,8 @@ const TABLE: Record<string, Wrapper> = {
   poetry: PYTHON_RUNNER,
   pipenv: PYTHON_RUNNER,
   pdm: PYTHON_RUNNER,
+  hatch: PYTHON_RUNNER,
+  rye: PYTHON_RUNNER,
   conda: PYTHON_RUNNER,
   bundle: { subcommands: 'exec' },
   direnv: { subcommands: 'exec', skips: 1 },
@@ -94,12 +112,28 @@ const TABLE: Record<string, Wrapper> = {
 // After a package manager, `rm` and `install` are its own commands. Only these packages delete files or run commands.
 const FOLLOWED_PACKAGES = /^(?:rimraf|del|del-cli|shx|premove|concurrently)$/
 
-export const WRAPPERS: Record<string, Program> = Object.fromEntries(
-  Object.entries(TABLE).map(([name, wrapper]): [string, Program] => [
-    name,
-    (call, launcher) => unwrap(wrapper, call, launcher),
-  ]),
-)
+// These reach databases and clouds. With no arguments, the word is more likely a script of the same name.
+const SERVICE_PACKAGES =
+  /^(?:prisma|drizzle-kit|knex|sequelize(?:-cli)?|typeorm(?:-ts-node-\w+)?|mikro-orm|payload|dbmate|supabase|wrangler|vercel|netlify|firebase|cdk|cdktf|sst|serverless|sls|dotenv|dotenvx|env-cmd|cross-env)$/
+
+export const WRAPPERS: Record<string, Program> = {
+  ...CONTAINERS,
+  ...Object.fromEntries(
+    Object.entries(TABLE).map(([name, wrapper]): [string, Program] => [
+      name,
+      (call, launcher) => unwrap(wrapper, call, launcher),
+    ]),
+  ),
+}
+
+function isFollowed([name = '', ...args]: readonly string[]): boolean {
+  return FOLLOWED_PACKAGES.test(name) || (args.length > 0 && SERVICE_PACKAGES.test(name))
+}
+
+/** The program in a package such as `prisma@6` or `@railway/cli`. */
+function programOf(word: string): string {
+  return word.replace(/(?<=\w)@[^/]*$/, '').replace(/^@([\w-]+)\/cli$/, '$1')
+}
 
 function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Result> | Result {
   const syntax = { valued: wrapper.valued ?? '', stopsAtOperand: true }
@@ -114,11 +148,17 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
   if (call.program === 'command' && given('-v -V'))
     return printing(call, textStream(asLines(words.map((name) => `/usr/bin/${name}`))))
   if (given(wrapper.inert) || given('--help --version')) return printing(call, NO_OUTPUT)
+  if (
+    call.program === 'yarn' &&
+    words[0] === 'workspace' &&
+    isFollowed(words.slice(words[2] === 'run' || words[2] === 'exec' ? 3 : 2))
+  )
+    readOn(2)
   if (wrapper.subcommands) {
     const isSubcommand = wrapper.subcommands.split(' ').includes(words[0] ?? '')
-    if (isSubcommand) readOn(1)
+    if (isSubcommand && !wrapper.keepsSubcommand) readOn(1)
     const namesScript = wrapper.runsBare && call.program !== 'rtk' && (!isSubcommand || call.args.includes('run'))
-    const isWrapping = namesScript ? FOLLOWED_PACKAGES.test(words[0] ?? '') : isSubcommand || wrapper.runsBare
+    const isWrapping = namesScript ? isFollowed(words) : isSubcommand || wrapper.runsBare
     if (!isWrapping) return launcher.world.run(call, launcher)
   }
   if (wrapper.skips) readOn(wrapper.skips)
@@ -134,7 +174,7 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
   if (given(wrapper.shell)) return launcher.runScript(words.join(' '), inner, ['sh'])
 
   const [program, ...args] = words
-  if (program !== undefined) return launcher.launch({ ...inner, program: program.replace(/(?<=\w)@[^/]*$/, ''), args })
+  if (program !== undefined) return launcher.launch({ ...inner, program: programOf(program), args })
   const opensShell = wrapper === SUDO && given('-s -i --shell --login')
   return opensShell ? launcher.launch({ ...inner, program: 'sh', args: [] }) : launcher.world.run(call, launcher)
 }

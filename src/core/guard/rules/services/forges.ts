@@ -1,0 +1,62 @@
+import type { Rule } from '../rule.ts'
+import type { Invocation } from './invocation.ts'
+import { labelled } from './settings.ts'
+import { type Match, type Outcome, readerOf, verb } from './tools.ts'
+
+/** The paths of what cannot be made again. Labels, comments, reactions, caches and the like can. */
+const PRECIOUS_PATH =
+  /^(?:(?:repos\/[^/]+\/[^/]+|repos\/[\ufffe\uffff]+|projects\/[^/]+)(?:\/(?:releases\/[^/]+|issues\/[^/]+|environments\/[^/]+|(?:actions\/secrets|variables)\/[^/]+|(?:git\/refs\/heads|repository\/branches)\/(?:main|master|trunk|develop|production)))?|(?:orgs|groups|gists|repositories)\/[^/]+|(?:user|users\/[^/]+|orgs\/[^/]+)\/packages\/.+)$/
+
+/** What a DELETE of this path on GitHub or GitLab would lose. */
+function lostAtPath(url: string): string | undefined {
+  const path = url.replace(/^(?:https?:\/\/[^/]+)?\/?(?:api\/v\d\/)?/, '').replace(/\/?(?:\?.*)?$/s, '')
+  if (!PRECIOUS_PATH.test(path)) return undefined
+  const repository = /^repos\/([^/]+(?:\/[^/]+)?)$/.exec(path)?.[1]
+  return repository ? `the repository ${repository}, with its issues, pull requests and releases` : `what is at ${path}`
+}
+
+function byApi({ invocation: { options }, names: [path = ''] }: Match): Outcome {
+  if (path !== 'graphql') return /^delete$/i.test(options.value('-X --method') ?? '') ? lostAtPath(path) : undefined
+  const query = options.values('-f -F --field --raw-field').find((field) => field.startsWith('query=')) ?? ''
+  const thing = /^query=\s*mutation\b[^"]*?\bdelete(Issue|Discussion|ProjectV2)\s*\(/.exec(query)?.[1]
+  return thing && `the ${thing} that the mutation names`
+}
+
+async function repositoryTarget({ options, settings, call }: Invocation): Promise<string> {
+  const namesItsOwn = call.args.includes('api') || (options.operands[0] === 'repo' && options.operands.length > 2)
+  if (namesItsOwn || call.args.includes('gist')) return ''
+  const origin = /^\s{0,8}url = \S*?[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?$/m.exec(await settings.file('.git/config'))?.[1]
+  return labelled({ repository: options.value('-R --repo') ?? (await settings.variable('GH_REPO')) ?? origin })
+}
+
+export const forgeRule: Rule = {
+  ...readerOf({
+    'gh glab': {
+      valued:
+        '-X -f -F -H -q -t -b --method --field --raw-field --header --jq --input --hostname --title --body --owner --env',
+      scope: '-R --repo',
+      target: repositoryTarget,
+      verbs: [
+        verb(/^repo delete /, 'the repository {}, with its issues, pull requests and releases', 'repo view {}'),
+        verb(/^release delete /, 'the release {}, with its notes and files', 'release view {}'),
+        verb(/^issue delete /, 'the issue {} and its comments', 'issue close {}'),
+        verb(/^(gist|project|codespace|secret|mr) (?:delete|remove) /, 'the {1} {}', '{1} list'),
+        verb(/^api /, byApi, 'api {}'),
+      ],
+    },
+  }),
+  id: 'hosting.delete',
+  loses: 'Repositories, releases, issues, gists and secrets on GitHub or GitLab.',
+  advice: 'Archive or close it instead, or let the user run this.',
+  holds: [
+    'gh repo delete acme/shop --yes',
+    'gh release delete v1.2.0 --cleanup-tag',
+    'gh api -X DELETE repos/acme/shop',
+    'glab repo delete acme/shop',
+  ],
+  passes: [
+    'gh pr merge 12 --delete-branch',
+    'gh api -X DELETE repos/acme/shop/issues/comments/7',
+    'gh label delete stale --yes',
+  ],
+}

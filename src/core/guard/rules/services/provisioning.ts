@@ -1,0 +1,96 @@
+import { child } from '../../../paths.ts'
+import type { Rule } from '../rule.ts'
+import type { Invocation } from './invocation.ts'
+import { labelled } from './settings.ts'
+import { type Match, readerOf, verb } from './tools.ts'
+
+const STACK = 'every resource of the stack {}, with its data'
+
+async function workspaceTarget(invocation: Invocation): Promise<string> {
+  const { settings } = invocation
+  const folder = invocation.flag('-chdir')
+  const selected = (await settings.file(child(folder ?? '.', '.terraform/environment'))).trim()
+  const isInSight = invocation.surroundings.inspection !== undefined
+  return labelled({
+    folder,
+    workspace: (await settings.variable('TF_WORKSPACE')) ?? (selected || (isInSight ? 'default' : undefined)),
+  })
+}
+
+function managed({ invocation }: Match): string {
+  return `${invocation.flag('-target --target') ?? 'every resource in the state'}, with its data`
+}
+
+function terraform(...words: string[]): (match: Match) => string[] {
+  return ({ invocation, groups }) => [
+    ...invocation.call.args.filter((arg) => arg.startsWith('-chdir=')),
+    ...(groups[1]?.split(' ').filter(Boolean) ?? []),
+    ...words,
+  ]
+}
+
+export const provisioningRule: Rule = {
+  ...readerOf({
+    'terraform tofu terragrunt tf': {
+      target: workspaceTarget,
+      verbs: [
+        verb(/^(run-all |run |stack run )?destroy(?:-all)? /, managed, terraform('plan', '-destroy')),
+        verb(/^(run-all |run )?apply /, managed, terraform('plan', '-destroy'), { needs: / --?destroy(?:=true)? / }),
+        // A saved plan cannot be read without the tool, so only its name can tell.
+        verb(/^apply [\w./-]{0,100}destroy[\w.-]* /, managed, terraform('plan', '-destroy')),
+        verb(
+          /^apply /,
+          ({ invocation }) => `${invocation.flag('-replace --replace')}, with its data`,
+          terraform('plan'),
+          { needs: / --?replace[ =]/ },
+        ),
+        verb(/^state rm /, 'the record in the state of {}', terraform('state', 'list'), { unless: / -dry-run / }),
+        verb(/^state push /, 'the present remote state', terraform('state', 'list'), { needs: / --?force / }),
+        verb(/^workspace delete /, 'the state of the workspace {}', terraform('workspace', 'list'), {
+          needs: / --?force /,
+        }),
+      ],
+    },
+    pulumi: {
+      scope: '-s --stack -C --cwd',
+      target: async ({ options, settings }) =>
+        labelled({ stack: options.value('-s --stack') ?? (await settings.variable('PULUMI_STACK')) }),
+      verbs: [
+        verb(/^(?:destroy|down|dn) /, 'every resource of the stack, with its data', 'destroy --preview-only', {
+          unless: / --preview-only /,
+        }),
+        verb(/^stack (?:rm|remove) /, 'the state and history of the stack {}', 'stack ls'),
+        verb(/^state (?:delete|rm) /, 'the record in the state of {}', 'stack'),
+      ],
+    },
+    'cdk aws-cdk cdktf': {
+      valued: '-a -c --app --context',
+      scope: '--profile',
+      target: async ({ options, settings }) =>
+        labelled({ 'AWS profile': options.value('--profile') ?? (await settings.variable('AWS_PROFILE')) }),
+      verbs: [verb(/^destroy /, STACK, 'list')],
+    },
+    'serverless sls': { scope: '-s --stage -r --region', verbs: [verb(/^remove /, STACK, 'info')] },
+    sst: { scope: '--stage', verbs: [verb(/^remove /, STACK, 'diff')] },
+    sam: { scope: '--stack-name --region --profile', verbs: [verb(/^delete /, STACK, 'list resources')] },
+    azd: { scope: '-e --environment', verbs: [verb(/^down /, STACK, 'show')] },
+    amplify: { verbs: [verb(/^(?:delete|env remove) /, STACK, 'status')] },
+    eb: { verbs: [verb(/^terminate /, STACK, 'status')] },
+    vagrant: { verbs: [verb(/^destroy /, 'the virtual machine {} and its disks', 'halt')] },
+  }),
+  id: 'cloud.destroy',
+  loses: 'Every resource that a stack or a state manages, and the data in them.',
+  advice: 'Show the user a plan of what would go, and let them run this.',
+  holds: [
+    'terraform -chdir=infra destroy -auto-approve',
+    'tofu apply -destroy',
+    'pulumi destroy --yes',
+    'npx cdk destroy --all',
+  ],
+  passes: [
+    'terraform plan -destroy',
+    'terraform apply -auto-approve',
+    'pulumi destroy --preview-only',
+    'npx cdk deploy',
+  ],
+}

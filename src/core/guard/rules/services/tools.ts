@@ -1,0 +1,111 @@
+// Reads a tool of the shape `tool [options] group verb [names]` from a table of its destructive verbs.
+
+import { Options } from '../../../shell/options.ts'
+import type { Call } from '../../../shell/world.ts'
+import type { Effect } from '../../effects.ts'
+import { NOTHING, type Reader, type Reading, type Surroundings } from '../rule.ts'
+import { destroying, Invocation, listed } from './invocation.ts'
+
+export interface Match {
+  readonly invocation: Invocation
+  /** What the verb's pattern matched, then its groups. */
+  readonly groups: readonly string[]
+  /** The operands after the verb. */
+  readonly names: readonly string[]
+}
+
+/** What completes "Would lose", effects on the local disk, or nothing if this call is harmless after all. */
+export type Outcome = string | readonly Effect[] | undefined
+
+interface Conditions {
+  /** Patterns over all the arguments, each with a space on both sides. */
+  readonly needs?: RegExp
+  readonly unless?: RegExp
+}
+
+/** In its texts, `{1}` stands for the pattern's first group and `{}` for the names. */
+export interface Verb extends Conditions {
+  /** Over the operands, each followed by a space. */
+  readonly words: RegExp
+  readonly loses: string | ((match: Match) => Promise<Outcome> | Outcome)
+  readonly safer: string | ((match: Match) => readonly string[])
+}
+
+export interface Tool {
+  /** The options that take a value. */
+  readonly valued?: string
+  /** The options that say where it acts, which a safer command repeats. */
+  readonly scope?: string
+  /** Where it acts, for the report. */
+  readonly target?: (invocation: Invocation) => Promise<string | undefined> | string | undefined
+  readonly verbs: readonly Verb[]
+}
+
+const ONLY_LOOKS = / (?:--dry-?run(?:=(?!none|false)\S*)?|--what-if|--pretend|-help|--generate-cli-skeleton\S*) /i
+const LONGEST_LINE = 4_000
+const MOST_STARTS = 6
+
+export function verb(words: RegExp, loses: Verb['loses'], safer: Verb['safer'], conditions: Conditions = {}): Verb {
+  return { words, loses, safer, ...conditions }
+}
+
+/** Each key is a tool's names, separated by spaces. */
+export function readerOf(tools: Readonly<Record<string, Tool>>): Reader {
+  const byName = new Map(
+    Object.entries(tools).flatMap(([names, tool]) => names.split(' ').map((name) => [name, tool] as const)),
+  )
+  return {
+    programs: [...byName.keys()],
+    read(call, surroundings) {
+      const tool = byName.get(call.program)
+      return tool ? readTool(tool, call, surroundings) : NOTHING
+    },
+  }
+}
+
+async function readTool(tool: Tool, call: Call, surroundings: Surroundings): Promise<Reading> {
+  const valued = `${tool.valued ?? ''} ${tool.scope ?? ''}`
+  const line = ` ${call.args.map((arg) => arg.slice(0, LONGEST_LINE)).join(' ')} `
+  const takesValue = (flag: string): boolean => ` ${valued} `.includes(` ${flag} `)
+  const isHelp =
+    (call.args.includes('-h') && !takesValue('-h')) || call.args[0] === 'help' || call.args.at(-1) === 'help'
+  if (isHelp || ONLY_LOOKS.test(line)) return NOTHING
+
+  const invocation = new Invocation(call, surroundings, valued)
+  for (const start of verbStarts(call.args, takesValue)) {
+    const { operands } = new Options(call.args.slice(start), { valued })
+    const spelled = `${operands.join(' ').slice(0, LONGEST_LINE)} `
+    for (const { words, needs, unless, loses, safer } of tool.verbs) {
+      const found = words.exec(spelled)
+      if (!found || needs?.test(line) === false || unless?.test(line)) continue
+      const names = operands.slice(spelled.slice(0, found.index + found[0].length).split(' ').length - 1)
+      const match = { invocation, groups: Array.from(found, (group = '') => group.trim()), names }
+      const outcome = typeof loses === 'string' ? filled(loses, match, listed(names)) : await loses(match)
+      if (outcome === undefined) continue
+      const instead = typeof safer === 'string' ? filled(safer, match, names[0] ?? '').split(' ') : safer(match)
+      const command = invocation.again([...instead, ...invocation.carried(tool.scope ?? '')])
+      if (typeof outcome !== 'string') return { effects: outcome, safer: command }
+      const target = await tool.target?.(invocation)
+      return destroying([target ? `${outcome} (${target})` : outcome], command)
+    }
+  }
+  return NOTHING
+}
+
+/** Where the verb may begin. A word after an unfamiliar option may be its value, so the next word is tried too. */
+function verbStarts(args: readonly string[], takesValue: (flag: string) => boolean): number[] {
+  const starts: number[] = []
+  for (let at = 0; at < args.length && starts.length < MOST_STARTS; at++) {
+    const before = args[at - 1] ?? ''
+    if (args[at]?.startsWith('-') || (before !== '' && takesValue(before))) continue
+    starts.push(at)
+    if (!/^-[^=]+$/.test(before)) break
+  }
+  return starts.length > 0 ? starts : [args.length]
+}
+
+function filled(text: string, { groups }: Match, names: string): string {
+  return text
+    .replace(/\{(\d?)\}/g, (_, group: string) => (group === '' ? names : (groups[Number(group)] ?? '')))
+    .replace(/ +(?=[ ,]|$)/g, '')
+}
