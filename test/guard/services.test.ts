@@ -93,6 +93,12 @@ pg_restore -d shop shop.dump
   ])
   holds(scratch, [["psql <<'EOF'\n\\c shop\nSELECT 'DROP TABLE ' || name FROM t \\gexec\nEOF", /the table …/]])
 
+  test('holds a file of SQL that is too large to read', async () => {
+    const own = project()
+    own.write({ 'dump.sql': 'SELECT 1;\n'.repeat(200_000) })
+    expect((await check(own, 'mysql shop < dump.sql')).report).toContain('dump.sql is too large to read')
+  })
+
   test.each([
     ['rows', "INSERT INTO t VALUES (1, 'a;b');\n"],
     ['quotes', "'' "],
@@ -150,6 +156,7 @@ npx prisma db push
 npx prisma migrate reset -h
 pnpm prisma generate
 rails db:migrate db:seed
+rails generate task db:drop
 rails db:drop RAILS_ENV=test
 python manage.py sqlflush
 php artisan migrate:reset --pretend
@@ -180,7 +187,7 @@ docker run --rm -v pgdata:/v alpine sh -c 'rm -rf /v/*' => volumes/pgdata
 docker run --rm -v "$PWD":/w alpine rm -rf /w/src => src/app.ts
 docker run --mount type=bind,src=.,dst=/w -w /w alpine rm notes.txt => notes.txt
 docker compose -f docker-compose.dev.yml -p shop down --volumes --remove-orphans => Compose project shop
-docker-compose -f a.yml down -v => Compose project project
+docker-compose -f deploy/stack down -v => Compose project deploy
 docker --context prod volume rm -f a b => the volume a, b (context prod)
 docker volume ls -q | xargs docker volume rm => the volume
 docker volume rm $(docker volume ls -q) => the volume
@@ -230,6 +237,7 @@ doctl databases delete a => databases a
 bq rm -r -f shop => shop
 terraform destroy -target=aws_db_instance.main => aws_db_instance.main
 terraform apply -auto-approve -destroy => every resource
+terraform plan -destroy -out=next && terraform apply next => every resource
 terraform state rm a.b => a.b
 terragrunt run-all destroy => every resource
 pulumi -s prod down => stack prod
@@ -268,6 +276,7 @@ az group list
 gsutil rsync -n -d dist gs://site
 terraform destroy -help
 terraform state list
+terraform plan -out=next && terraform apply next
 terraform plan -destroy -out destroy.plan
 gh api -X DELETE repos/acme/shop/labels/old
 gh api -X DELETE repos/acme/shop/git/refs/heads/merged

@@ -35,6 +35,11 @@ export function databaseAt({ host, name }: Address): string {
   return `the database${name ? ` ${name}` : ''}${host ? ` on ${host}` : ''}`
 }
 
+/** The loss, and where it is if anything says so. */
+export function lostIn(what: string, address: Address): string {
+  return address.host || address.name ? `${what}, in ${databaseAt(address)}` : what
+}
+
 /** The database that an application's own tools would reach. */
 export async function projectDatabase(invocation: Invocation): Promise<string | undefined> {
   const { settings } = invocation

@@ -5,10 +5,10 @@ import { type Match, type Outcome, readerOf, verb } from './tools.ts'
 
 /** The paths of what cannot be made again. Labels, comments, reactions, caches and the like can. */
 const PRECIOUS_PATH =
-  /^(?:(?:repos\/[^/]+\/[^/]+|repos\/[\ufffe\uffff]+|projects\/[^/]+)(?:\/(?:releases\/[^/]+|issues\/[^/]+|environments\/[^/]+|(?:actions\/secrets|variables)\/[^/]+|(?:git\/refs\/heads|repository\/branches)\/(?:main|master|trunk|develop|production)))?|(?:orgs|groups|gists|repositories)\/[^/]+|(?:user|users\/[^/]+|orgs\/[^/]+)\/packages\/.+)$/
+  /^(?:(?:repos\/[^/]+\/[^/]+|repos\/[\ufffe\uffff]+|projects\/[^/]+)(?:\/(?:releases\/(?:assets\/)?[^/]+|branches\/[^/]+\/protection|issues\/[^/]+|environments\/[^/]+|(?:actions\/secrets|variables)\/[^/]+|(?:git\/refs\/heads|repository\/branches)\/(?:main|master|trunk|develop|production)))?|(?:orgs|groups|gists|repositories)\/[^/]+|(?:user|users\/[^/]+|orgs\/[^/]+)\/packages\/.+)$/
 
 /** What a DELETE of this path on GitHub or GitLab would lose. */
-function lostAtPath(url: string): string | undefined {
+export function lostAtPath(url: string): string | undefined {
   const path = url.replace(/^(?:https?:\/\/[^/]+)?\/?(?:api\/v\d\/)?/, '').replace(/\/?(?:\?.*)?$/s, '')
   if (!PRECIOUS_PATH.test(path)) return undefined
   const repository = /^repos\/([^/]+(?:\/[^/]+)?)$/.exec(path)?.[1]
@@ -39,6 +39,7 @@ export const forgeRule: Rule = {
       verbs: [
         verb(/^repo delete /, 'the repository {}, with its issues, pull requests and releases', 'repo view {}'),
         verb(/^release delete /, 'the release {}, with its notes and files', 'release view {}'),
+        verb(/^release delete-asset (\S+) /, 'the file {} of the release {1}', 'release view {1}'),
         verb(/^issue delete /, 'the issue {} and its comments', 'issue close {}'),
         verb(/^(gist|project|codespace|secret|mr) (?:delete|remove) /, 'the {1} {}', '{1} list'),
         verb(/^api /, byApi, 'api {}'),

@@ -10,6 +10,7 @@ import { unpublishRule } from './packages.ts'
 import { platformRule } from './platforms.ts'
 import { provisioningRule } from './provisioning.ts'
 import { redisRule } from './redis.ts'
+import { requestRule } from './requests.ts'
 import { sqlRule } from './sql-clients.ts'
 import { sqliteRule } from './sqlite.ts'
 import { volumeRule } from './volumes.ts'
@@ -27,6 +28,7 @@ export const SERVICE_READERS: readonly Reader[] = [
   provisioningRule,
   platformRule,
   forgeRule,
+  requestRule,
   unpublishRule,
   interpretedReader([migrationRule, cloudRule, provisioningRule, platformRule]),
 ]

@@ -57,7 +57,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   'rails rake': migrator(
     '-e --environment',
     verb(
-      /(?:^| )(?:app:)?db:(?:drop|reset|purge|setup|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(?::\w+)? /,
+      /^(?:\w+[:=]\S* |environment )*?(?:app:)?db:(?:drop|reset|purge|setup|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(?::\w+)? /,
       outsideTests('RAILS_ENV'),
       'db:migrate:status',
     ),

@@ -1,5 +1,5 @@
 import { NOTHING, type Rule } from '../rule.ts'
-import { addressIn, databaseAt } from './database-address.ts'
+import { addressIn, lostIn } from './database-address.ts'
 import { destroying, Invocation, listed } from './invocation.ts'
 import { codeOf } from './sql/script.ts'
 
@@ -43,7 +43,7 @@ export const mongoRule: Rule = {
     const place = [host, name].filter((part) => part && /^[\w.:-]+$/.test(part)).join('/')
     const look = invocation.again([...(place ? [place] : []), '--eval', 'db.stats()'])
     const safer = isShell ? look : look.replace(call.program, 'mongosh')
-    return destroying([`${listed([...new Set(lost)])}, in ${databaseAt({ host, name })}`], safer)
+    return destroying([lostIn(listed([...new Set(lost)]), { host, name })], safer)
   },
 }
 

@@ -1,9 +1,11 @@
 import { child } from '../../../paths.ts'
+import { UNKNOWN_OUTPUT } from '../../../shell/stream.ts'
 import type { Rule } from '../rule.ts'
 import type { Invocation } from './invocation.ts'
 import { labelled } from './settings.ts'
-import { type Match, readerOf, verb } from './tools.ts'
+import { type Match, type Outcome, readerOf, verb } from './tools.ts'
 
+const A_PLAN_TO_DESTROY = 'terraform plan -destroy'
 const STACK = 'every resource of the stack {}, with its data'
 
 async function workspaceTarget(invocation: Invocation): Promise<string> {
@@ -21,10 +23,26 @@ function managed({ invocation }: Match): string {
   return `${invocation.flag('-target --target') ?? 'every resource in the state'}, with its data`
 }
 
+function savedPlan({ invocation }: Match): Outcome {
+  const path = invocation.flag('-out --out')
+  return path ? [{ kind: 'append', path, content: { ...UNKNOWN_OUTPUT, sources: [A_PLAN_TO_DESTROY] } }] : undefined
+}
+
+/** Only the tool can read a saved plan, so it is known by its name or by the command that has just written it. */
+async function appliedPlan(match: Match): Promise<Outcome> {
+  const plan = match.names.at(-1)
+  if (plan === undefined) return undefined
+  const sources = await match.invocation.surroundings.files.sourcesOf(plan)
+  return /^[^=]*destroy[^=]*$/.test(plan.slice(-100)) || sources.includes(A_PLAN_TO_DESTROY)
+    ? managed(match)
+    : undefined
+}
+
 function terraform(...words: string[]): (match: Match) => string[] {
   return ({ invocation, groups }) => [
     ...invocation.call.args.filter((arg) => arg.startsWith('-chdir=')),
     ...(groups[1]?.split(' ').filter(Boolean) ?? []),
+    ...(invocation.call.args.includes('--all') ? ['--all', '--'] : []),
     ...words,
   ]
 }
@@ -36,8 +54,8 @@ export const provisioningRule: Rule = {
       verbs: [
         verb(/^(run-all |run |stack run )?destroy(?:-all)? /, managed, terraform('plan', '-destroy')),
         verb(/^(run-all |run )?apply /, managed, terraform('plan', '-destroy'), { needs: / --?destroy(?:=true)? / }),
-        // A saved plan cannot be read without the tool, so only its name can tell.
-        verb(/^apply [\w./-]{0,100}destroy[\w.-]* /, managed, terraform('plan', '-destroy')),
+        verb(/^plan /, savedPlan, terraform('plan'), { needs: / --?destroy(?:=true)? / }),
+        verb(/^apply /, appliedPlan, terraform('plan', '-destroy')),
         verb(
           /^apply /,
           ({ invocation }) => `${invocation.flag('-replace --replace')}, with its data`,

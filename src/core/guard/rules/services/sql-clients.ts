@@ -1,11 +1,12 @@
+import { isKnown } from '../../../shell/unknown.ts'
 import type { Call } from '../../../shell/world.ts'
 import { NOTHING, type Reading, type Rule, type Surroundings } from '../rule.ts'
-import { type Address, addressIn, databaseAt } from './database-address.ts'
+import { type Address, addressIn, databaseAt, lostIn } from './database-address.ts'
 import { destroying, Invocation } from './invocation.ts'
 import { sqlLoss } from './sql/script.ts'
 import type { Dialect } from './sql/statements.ts'
 
-/** Each text but the last is options or variables, separated by spaces. */
+/** How a client is told what to run and where. Options are separated by spaces. */
 interface Client {
   readonly dialect: Dialect
   readonly code: string
@@ -146,6 +147,8 @@ export const sqlRule: Rule = {
     const connection = options.value(database) ?? options.operands[hasSubcommand ? 1 : 0]
     const address = await addressOf(client, invocation, connection)
     const plainWords = options.operands.filter((word) => /^[\w.-]+$/.test(word))
+    if (connection?.includes('://') && isKnown(connection))
+      plainWords.push(`${connection.split(':', 1)[0]}://${address.host ?? ''}/${address.name ?? ''}`)
     const listing = [
       ...plainWords,
       ...connectionFlags(invocation, client),
@@ -154,7 +157,7 @@ export const sqlRule: Rule = {
     ]
     const variable = /"?\$\{?\w{0,60}(?:URL|URI|DSN)\}?"?/.exec(call.fragment)?.[0].replaceAll('"', '')
     const byUrl = variable ? ` "${variable}"` : ''
-    return destroying([`${lost}, in ${databaseAt(address)}`], invocation.again(listing) + byUrl)
+    return destroying([lostIn(lost, address)], invocation.again(listing) + byUrl)
   },
 }
 

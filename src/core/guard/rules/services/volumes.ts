@@ -45,7 +45,7 @@ export const volumeRule: Rule = {
         verb(/^system prune /, UNUSED, 'system prune', { needs: / --volumes(?:=true)? / }),
         verb(/^(?:system|machine) reset |^machine rm /, 'every container and volume', 'volume ls'),
         verb(
-          /^(?:compose )?(?:\S+\.(?:ya?ml|json) |- |[\ufffe\uffff]+ )*down /,
+          /^(?:compose )?(?:(?=\S*[-./\ufffe\uffff])\S+ )*down /,
           composeVolumes,
           ({ invocation }) => invocation.call.args.filter((arg) => !WITH_VOLUMES.test(` ${arg} `)),
           { needs: WITH_VOLUMES },

@@ -1,5 +1,7 @@
 // Gathers the code that a database client is given: by flag, by file, or on its standard input.
 
+import { CannotTell } from '../../../../limits.ts'
+import { baseName } from '../../../../paths.ts'
 import { inputOf } from '../../../../shell/programs/input.ts'
 import { isKnown } from '../../../../shell/unknown.ts'
 import { type Invocation, listed } from '../invocation.ts'
@@ -17,11 +19,23 @@ export async function codeOf(
   const { world } = invocation.surroundings.launcher
   const code = [...texts]
   for (const path of texts.length + paths.length > 0 ? paths : ['-']) {
-    code.push((await inputOf(invocation.call, [path === '/dev/stdin' ? '-' : path], world).read()).text)
+    const input = inputOf(invocation.call, [path === '/dev/stdin' ? '-' : path], world)
+    const { text } = await input.read()
+    if (!isKnown(text)) await checkReadable(input.copies ?? [], invocation)
+    code.push(text)
   }
   // This earns a second reading, in which files and variables can be seen.
   if (!code.every(isKnown)) world.meetUnknownCode()
   return code
+}
+
+/** A large dump is the likeliest of all files to drop tables, so it must not pass for want of being read. */
+async function checkReadable(paths: readonly string[], { surroundings: { files } }: Invocation): Promise<void> {
+  for (const path of paths) {
+    const seen = await files.stat(path, true)
+    const isOnDisk = seen?.kind === 'file' && seen.size > 0
+    if (isOnDisk && !isKnown(await files.read(path))) throw new CannotTell(`${baseName(path)} is too large to read`)
+  }
 }
 
 /** Undefined when nothing would be lost. */
