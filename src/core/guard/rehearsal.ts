@@ -130,6 +130,10 @@ export class Rehearsal implements World {
     this.hasRunOpaque = true
   }
 
+  meetOpaqueProgram(): void {
+    this.hasRunOpaque = true
+  }
+
   checkDeadline(): void {
     const { deadline } = this.conditions
     // A long script becomes an opaque program while there is still time for the rest of the line.

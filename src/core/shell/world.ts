@@ -113,6 +113,8 @@ export interface World {
   append(site: Site, path: string, content: Stream): Promise<Moment>
   /** The shell was asked to run text that is not known. */
   meetUnknownCode(): void
+  /** Something has run that may have done anything. */
+  meetOpaqueProgram(): void
   now(): number
   checkDeadline(): void
   /** A search that can give up should do so now, to leave time for a verdict. */

@@ -5,7 +5,7 @@ import type { Effect } from '../effects.ts'
 import type { View } from '../view.ts'
 import { write } from './overwrite.ts'
 import { REMOTE } from './rsync.ts'
-import type { Rule } from './rule.ts'
+import { NOTHING, type Rule } from './rule.ts'
 
 /** For each program, the local files that it writes. */
 const OUTPUTS: Record<string, (args: readonly string[], files: View) => Promise<string[]> | string[]> = {
@@ -38,6 +38,7 @@ export const outputRule: Rule = {
 
   async read({ program, args }, { files }) {
     const paths = (await OUTPUTS[program]?.(args, files)) ?? []
+    if (paths.length === 0) return NOTHING
     return { effects: paths.flatMap((path): Effect[] => (path === '-' ? [] : write(path, UNKNOWN_OUTPUT))) }
   },
 }

@@ -162,6 +162,8 @@ export class Exposure implements World, Onlooker {
 
   meetUnknownCode(): void {}
 
+  meetOpaqueProgram(): void {}
+
   checkDeadline(): void {
     this.deadline.check('working out what it prints')
   }
