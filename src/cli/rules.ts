@@ -1,6 +1,6 @@
 import { buildCommand } from '@stricli/core'
 import colors from 'picocolors'
-import { RULES } from '../core/guard/rules/registry.ts'
+import { allRules } from '../core/guard/rules/registry.ts'
 import { isDisabled, OTHER_NAMES, readPolicy } from '../core/policy/policy.ts'
 import { printable } from '../core/text/printable.ts'
 import { aligned } from '../core/text/table.ts'
@@ -19,7 +19,7 @@ export const rules = buildCommand({
   async func({ json }: { json: boolean }, wanted?: string): Promise<void> {
     const policy = await readPolicy({}, await inspectHere())
     const all = [
-      ...RULES.map(({ id, programs, loses, advice, holds, passes }) => {
+      ...(await allRules()).map(({ id, programs, loses, advice, holds, passes }) => {
         const aliases = Object.keys(OTHER_NAMES).filter((name) => OTHER_NAMES[name]?.[0] === id)
         return { id, aliases, enabled: !isDisabled(id, '', policy), programs, loses, advice, holds, passes }
       }),

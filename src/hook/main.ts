@@ -40,13 +40,15 @@ export async function warmUp(
   part: Part,
   hook_event_name: string,
 ): Promise<void> {
-  const command = `cd "$(pwd)" && A=1 git log -n 3 --oneline 2>&1 | grep -v 'x' | head -5; echo "$A" \${B:-b} ~/*.ts > /dev/null
-for f in a b; do [ -f "$f" ] || npm test; done; git add -A && git commit -m "$(cat <<'EOF'\nx\nEOF\n)"; ls; cat a; echo x > new.log`
+  const command = `cd src && A=1 git log -n 3 2>&1 | grep -v 'x' | sort | head -5; echo "$(pwd)" ~/*.ts > /dev/null
+for f in a b; do [ -f "$f" ] || npm test; done; ls; cat a`
   const { tmpdir } = await import('node:os')
   const folder = fs.mkdtempSync(`${tmpdir()}/jackline-`)
   const host = writingHost({ JACKLINE_HOME: `${folder}/state` })
   const setting = `API_TOKEN=${host.newId()}${host.newId()}`
   await host.write(`${folder}/project/.env`, setting)
+  await host.write(`${folder}/project/package.json`, '{"scripts":{"test":"node --test"}}')
+  await host.makeFolder(`${folder}/project/src`)
   const call = {
     session_id: 'warm-up',
     cwd: `${folder}/project`,

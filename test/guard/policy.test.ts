@@ -234,3 +234,10 @@ test('jackline rules lists the built-in rules and the patterns', () => {
     { id: 'git.reset', enabled: true },
   ])
 })
+
+test("the manual's example is a valid policy", () => {
+  const [, example] = /```toml\n(.*?)```/s.exec(
+    fs.readFileSync(new URL('../../docs/policy.md', import.meta.url), 'utf8'),
+  )
+  expect(jackline(under({ [HOME]: example }).scratch, ['check', '--policy']).stdout).toContain('2 of 2 examples right')
+})

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema'
 import { expect, test } from 'vitest'
-import { RULES } from '../../src/core/guard/rules/registry.ts'
+import { allRules } from '../../src/core/guard/rules/registry.ts'
 import { TABLES } from '../../src/core/policy/options.ts'
 import { policySchema } from '../../src/core/policy/schema.ts'
 
@@ -15,13 +15,12 @@ a submodule and in the worktree \`../review\`.
 const OPTIONS_INTRODUCTION = `# Options
 
 Later wins: the defaults, the mod's options (\`/plugin\`, then Configure), \`~/.claude/agent-guard.toml\`, and the project's
-\`.claude/agent-guard.toml\`. A project's file counts only where it tightens, until you run \`jackline trust\`
-in that project. That accepts it, and \`.claude/secret-shield.allowlist\`, as they are then; \`--remove\` takes it back. A
-project's lists add to yours. See [Policy](policy.md) for the rest of the file. This page is generated from the options.
+\`.claude/agent-guard.toml\`. A project's file counts only where it tightens, until it is
+[trusted](policy.md#trust). Lists add up. This page is generated from the options.
 `
 
 test('the rule reference is up to date', async () => {
-  const entries = RULES.map(({ id, programs, loses, advice, holds, passes }) => {
+  const entries = (await allRules()).map(({ id, programs, loses, advice, holds, passes }) => {
     const names = programs.length > 0 ? `${programs.map((program) => `\`${program}\``).join(', ')}\n\n` : ''
     const examples = ['# held', ...holds, '# passed', ...passes].join('\n')
     return `## ${id}\n\n${names}**At stake:** ${loses}\n\n**Safer:** ${advice}\n\n\`\`\`sh\n${examples}\n\`\`\`\n`

@@ -1,9 +1,10 @@
 import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { RULES } from '../../src/core/guard/rules/registry.ts'
+import { allRules, readersOf } from '../../src/core/guard/rules/registry.ts'
+import { SHELVES } from '../../src/core/guard/rules/shelves.ts'
 import { check, passes, sharedProject } from '../support/guard.ts'
 
-describe.each(RULES)('the examples of $id', (rule) => {
+describe.each(await allRules())('the examples of $id', (rule) => {
   const scratch = sharedProject({ hasNested: /worktree|submodule/.test(rule.id) })
   passes(scratch, rule.passes)
 
@@ -31,4 +32,17 @@ describe('the labelled commands', () => {
     const { verdict, report } = await check(scratch, command)
     expect(verdict, report).toBe(label === 'stop' ? 'hold' : 'pass')
   })
+})
+
+test('each reader is loaded for every program that it claims', async () => {
+  const missed = []
+  for (const [, load] of SHELVES) {
+    for (const { programs } of await load()) {
+      for (const program of programs) {
+        if (!(await readersOf(program)).some((reader) => String(reader.programs) === String(programs)))
+          missed.push(program)
+      }
+    }
+  }
+  expect(missed).toEqual([])
 })

@@ -4,9 +4,7 @@ import type { Policy } from '../policy/policy.ts'
 import { type Language, readScript } from '../shell/languages.ts'
 import { isDestructive } from './effects.ts'
 import { Inspection } from './inspection.ts'
-import { assess } from './losses/assess.ts'
 import { excusing, findingsByPath, findingsByText, mayChangeOwnFile, needsCalls } from './losses/by-policy.ts'
-import { lossByText } from './losses/by-text.ts'
 import { isEstablished, mayBeEstablished } from './losses/established.ts'
 import type { Finding } from './losses/loss.ts'
 import { type Rehearsal, rehearse } from './rehearsal.ts'
@@ -83,7 +81,7 @@ export class Inquiry {
     const isExcused = excusing(policy, inspection?.places.home)
     const judged = async (rehearsals: readonly Rehearsal[]): Promise<Found> => {
       const found = await firstFindings(rehearsals, async (steps) => {
-        const losses = inspection ? await assess(steps, inspection) : steps.flatMap(byText)
+        const losses = await lossesOf(steps, inspection)
         const guarded = inspection ? await findingsByPath(steps, policy, inspection) : []
         return [...losses, ...guarded].filter((finding) => isEstablished(finding) && !isExcused(finding))
       })
@@ -131,7 +129,12 @@ function mayDestroy({ hasUnknownCode, timeline }: Rehearsal): boolean {
   )
 }
 
-function byText(step: Step): Finding[] {
-  const loss = lossByText(step)
-  return loss ? [{ loss, step }] : []
+async function lossesOf(steps: readonly Step[], inspection: Inspection | undefined): Promise<Finding[]> {
+  if (!steps.some(({ effect }) => isDestructive(effect) || effect.kind === 'switch')) return []
+  if (inspection) return (await import('./losses/assess.ts')).assess(steps, inspection)
+  const { lossByText } = await import('./losses/by-text.ts')
+  return steps.flatMap((step) => {
+    const loss = lossByText(step)
+    return loss ? { loss, step } : []
+  })
 }

@@ -9,9 +9,7 @@ import type { Effect } from './effects.ts'
 import { Inquiry, type Ruling } from './inquiry.ts'
 import type { Inspection } from './inspection.ts'
 import type { Finding } from './losses/loss.ts'
-import { countChangedLines } from './report/changed-lines.ts'
 import { cleaned, writeReport } from './report/report.ts'
-import { saferCandidates } from './report/safer.ts'
 import type { Step } from './timeline.ts'
 
 export interface Judgement {
@@ -118,6 +116,8 @@ async function explained(
   nowMs: number,
 ): Promise<Judgement> {
   const places = (await inquiry.inspect())?.places
+  const { countChangedLines } = await import('./report/changed-lines.ts')
+  const { saferCandidates } = await import('./report/safer.ts')
   const [changedLines, safer] = await Promise.all([
     countChangedLines(findings),
     firstPassing(saferCandidates(command, findings, places, nowMs), inquiry),

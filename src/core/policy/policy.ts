@@ -3,7 +3,7 @@
 import { messageOf } from '../errors.ts'
 import type { Inspection } from '../guard/inspection.ts'
 import { projectOf } from '../guard/project.ts'
-import { RULES } from '../guard/rules/registry.ts'
+import { allRules } from '../guard/rules/registry.ts'
 import { CannotTell } from '../limits.ts'
 import { type Layer, readLayers } from './layers.ts'
 import { listOf, type Settings } from './options.ts'
@@ -56,17 +56,16 @@ export async function readPolicy(pluginOptions: Values, inspection: Inspection):
     for (const layer of layers) {
       for (const [at, { id, enabled }] of (layer.values.patterns ?? []).entries()) {
         const compiled = await compiledAt(at, layer, layers)
-        const isKnown = isBuiltIn(id) || patterns.some((other) => other.id === id)
         if (compiled) patterns.push(compiled)
         else if (enabled === false && layer.mayLoosen) disabled.add(id)
-        else if (enabled === false) wantsMore ||= isKnown
+        else if (enabled === false) wantsMore ||= patterns.some((other) => other.id === id) || (await isBuiltIn(id))
         else disabled.delete(id)
       }
     }
-    const unknown = listOf(settings.disabledRules).find(
-      (id) => !isBuiltIn(id) && !patterns.some((one) => one.id === id),
-    )
-    if (unknown) throw new Error(`disabledRules: ${await noSuchRule(unknown)}`)
+    for (const id of listOf(settings.disabledRules)) {
+      if (!patterns.some((one) => one.id === id) && !(await isBuiltIn(id)))
+        throw new Error(`disabledRules: ${await noSuchRule(id)}`)
+    }
     return {
       settings,
       project,
@@ -95,7 +94,7 @@ async function compiledAt(
   if (!matcher) {
     const isOwn = layers.some((layer) => layer.values.patterns?.some((other) => other.id === id && other.matcher))
     if (pattern.enabled === undefined) throw fail(`the pattern ${id} has no matcher`)
-    if (!isBuiltIn(id) && !isOwn) throw fail(await noSuchRule(id), 'id')
+    if (!isOwn && !(await isBuiltIn(id))) throw fail(await noSuchRule(id), 'id')
     return undefined
   }
   if (message === undefined) throw fail(`the pattern ${id} has no message`)
@@ -107,15 +106,16 @@ async function compiledAt(
   }
 }
 
-function builtInIds(): string[] {
-  return [...RULES.map(({ id }) => id), ...Object.keys(OTHER_NAMES)]
+async function builtInIds(): Promise<string[]> {
+  return [...(await allRules()).map(({ id }) => id), ...Object.keys(OTHER_NAMES)]
 }
 
-function isBuiltIn(id: string): boolean {
-  return builtInIds().includes(id)
+/** It loads every rule, so it is asked only about an id that is switched. */
+async function isBuiltIn(id: string): Promise<boolean> {
+  return Object.hasOwn(OTHER_NAMES, id) || (await builtInIds()).includes(id)
 }
 
 async function noSuchRule(id: string): Promise<string> {
   const { closest } = await import('fastest-levenshtein')
-  return `there is no rule ${id}; the nearest is ${closest(id, builtInIds())}`
+  return `there is no rule ${id}; the nearest is ${closest(id, await builtInIds())}`
 }

@@ -12,11 +12,8 @@ import type { State } from '../state/state.ts'
 import { digest } from '../text/digest.ts'
 import { printable } from '../text/printable.ts'
 import { MINUTE_MS } from '../text/time.ts'
-import { openCheckpoint, takeCheckpoint } from '../undo/checkpoint.ts'
 import { realPathOf } from '../undo/real-path.ts'
 import { nameOf } from '../undo/store.ts'
-import { recordVanished } from '../undo/vanished.ts'
-import { someOf } from '../undo/wording.ts'
 import { Workplace } from '../workplace.ts'
 import { addNotes, type Carried, type Dated, type Note, readJournals } from './journal.ts'
 import { sightingOf } from './observe.ts'
@@ -116,7 +113,7 @@ export class Conversation {
     const outcome = await this.workplace(CHECKPOINT_LIMIT_MS)
       .then(async (workplace): Promise<Outcome> => {
         if (!workplace.isProject) return { isTaken: false }
-        const snapshot = await takeCheckpoint(workplace)
+        const snapshot = await (await import('../undo/checkpoint.ts')).takeCheckpoint(workplace)
         return {
           isTaken: true,
           name: snapshot && nameOf(snapshot),
@@ -170,6 +167,9 @@ export class Conversation {
   }
 
   private async vanishedIn({ startedMs, project }: Turn, checkpoint: string): Promise<string[]> {
+    const { openCheckpoint } = await import('../undo/checkpoint.ts')
+    const { recordVanished } = await import('../undo/vanished.ts')
+    const { someOf } = await import('../undo/wording.ts')
     const workplace = await this.workplace(TURN_END_LIMIT_MS)
     const carries = async (): Promise<Carried[]> => {
       const journal = (await readJournals(this.state, this.key, Number.POSITIVE_INFINITY)).get(this.key)

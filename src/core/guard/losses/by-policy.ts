@@ -9,8 +9,6 @@ import { extend } from '../../shell/chain.ts'
 import { Options } from '../../shell/options.ts'
 import { withoutMarks } from '../../shell/unknown.ts'
 import type { Call } from '../../shell/world.ts'
-import { treeAt } from '../../undo/inventory.ts'
-import { targetsOf } from '../../undo/targets.ts'
 import type { Inspection } from '../inspection.ts'
 import { pathsChangedBy, type Step } from '../timeline.ts'
 import type { Finding } from './loss.ts'
@@ -95,6 +93,7 @@ export async function findingsByPath(
   const globs = listOf(policy.settings.protectedPaths)
   const isProtected = treeMatcher(globs, policy.project, places.home)
   for (const step of globs.length > 0 ? steps.filter(({ site }) => site.machine === undefined) : []) {
+    const [{ targetsOf }, { treeAt }] = [await import('../../undo/targets.ts'), await import('../../undo/inventory.ts')]
     for (const target of await targetsOf([step], inspection)) {
       const skips = (folder: string): boolean => /\/(?:node_modules|\.git)$/.test(folder) && !isProtected(folder)
       const hit = (await treeAt(target, disk, { skips })).find(({ path }) => isProtected(path))

@@ -20,7 +20,6 @@ export const shellFiles: Reader = {
 /** For a program that is started by its path. */
 export function readExecutable(call: Call, surroundings: Surroundings): Promise<Reading> | Reading {
   const { executable = '' } = call
-  if (!executable.includes('/')) return NOTHING
   const isShell = (text: string): boolean =>
     SHEBANG.test(text) || (executable.endsWith('.sh') && !text.startsWith('#!'))
   return readFile(executable, call.args, false, call, surroundings, isShell)
