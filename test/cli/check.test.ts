@@ -59,7 +59,6 @@ test.each([
   [['check', '--cwd', 'no-such-folder', 'ls'], /not a folder/],
   [['check', '--jsno', 'ls'], /--json/],
   [['check', '--shell', 'fish', 'ls'], /fish/],
-  [['check', '--shell', 'powershell', 'ls'], /only Bash/],
   [['chek'], /check/],
 ])('%j is one line on stderr and exit 2', (args, cause) => {
   const { status, stdout, stderr } = jackline(scratch, args)

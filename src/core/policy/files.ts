@@ -11,5 +11,5 @@ export async function readPolicyFile(path: string, { disk, places }: Inspection)
   const text = await disk.read((await disk.realPath(path)) ?? path)
   if (text === undefined) throw new Error(`${places.show(path)} is not a file of at most 1 MB`)
   if (text.includes('\0')) throw new Error(`${places.show(path)} is not saved as UTF-8`)
-  return text.replace(/^\ufeff/, '')
+  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
 }

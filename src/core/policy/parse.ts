@@ -24,8 +24,9 @@ export function parsePolicy(text: string, name: string): PolicyFile {
     values = parse(text)
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
+    const hint = text.split('\n')[error.line - 1]?.includes('\u00a0') ? ' (the line has a no-break space)' : ''
     // The rest of the parser's message quotes the file.
-    throw new Error(`${name}, line ${error.line}: ${error.message.split('\n')[0]}`)
+    throw new Error(`${name}, line ${error.line}: ${error.message.split('\n')[0]}${hint}`)
   }
   const fault = faultIn(policySchema(), values, [])
   if (fault) throw errorAt(text, name, fault.path, fault.cause)

@@ -16,7 +16,7 @@ interface Trusted {
 export async function policyFilesOf(project: string, inspection: Inspection): Promise<Trusted['files']> {
   const texts = await Promise.all(PROJECT_FILES.map((file) => readPolicyFile(child(project, file), inspection)))
   return Object.fromEntries(
-    PROJECT_FILES.flatMap((file, at) => (texts[at] ? [[file, texts[at].replaceAll('\r\n', '\n')]] : [])),
+    PROJECT_FILES.flatMap((file, at) => (texts[at] ? [[file, texts[at]]] : [])),
   )
 }
 
