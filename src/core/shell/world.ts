@@ -18,6 +18,8 @@ export interface Site {
   readonly fragment: string
   /** The text of an earlier `cd`, if this runs where it does because that failed. */
   readonly failedCd?: string | undefined
+  /** Set when the whole line is PowerShell, whichever shell has reached this point. */
+  readonly isInPowerShell?: boolean | undefined
 }
 
 /** One program about to start, with its words expanded. */

@@ -8,6 +8,7 @@ import { printable } from '../../text/printable.ts'
 import type { Finding } from '../losses/loss.ts'
 import type { Places } from '../places.ts'
 import type { Step } from '../timeline.ts'
+import { powerShellCandidates } from './safer-powershell.ts'
 import { gitSaves, spell, tarSave } from './saves.ts'
 
 const LONGEST = 300
@@ -32,6 +33,11 @@ export function saferCandidates(
   const canSave = places && site.machine === undefined && isCertain && !isMisdirected
   // A new stash would shift the one that the command means.
   const shiftsStash = /\bstash (?:pop|apply|drop)/.test(command) && findings.some(({ loss }) => loss.kind === 'file')
+  if (site.isInPowerShell)
+    return offered(
+      powerShellCandidates(command, findings, { places, keptName, canSave: !!canSave && !shiftsStash }),
+      command,
+    )
   const inGit = canSave && !shiftsStash ? gitSaves(findings, places) : undefined
   const saves = [inGit, canSave ? tarSave(findings, places, `${keptName}.tgz`) : undefined].filter(
     (save) => save !== undefined,
@@ -55,6 +61,10 @@ export function saferCandidates(
     step.isGuess && !step.onlyNamed && `echo ${site.fragment}`,
     path && lookAt(path, site.machine, places),
   ]
+  return offered(candidates, command)
+}
+
+function offered(candidates: readonly (string | false | undefined)[], command: string): string[] {
   return candidates.filter(
     (text): text is string =>
       !!text &&

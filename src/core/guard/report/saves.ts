@@ -1,7 +1,7 @@
 // Commands that put what would be lost somewhere safe.
 
 import { below, isWithin } from '../../paths.ts'
-import { quote } from '../../shell/quote.ts'
+import { quote as quoteForBash } from '../../shell/quote.ts'
 import { isGitEffect } from '../effects.ts'
 import { isTracked } from '../git/status.ts'
 import type { Finding, UnsavedFile } from '../losses/loss.ts'
@@ -10,13 +10,19 @@ import type { Places } from '../places.ts'
 
 const MOST_NAMED = 5
 
+export type Quote = (word: string) => string
+
 /** A stash for the files, and a branch for the commits and stashes. Undefined if that cannot keep it all. */
-export function gitSaves(findings: readonly Finding[], places: Places): string | undefined {
+export function gitSaves(
+  findings: readonly Finding[],
+  places: Places,
+  quote: Quote = quoteForBash,
+): string | undefined {
   const branches = new Set<string>()
   const files: UnsavedFile[] = []
   for (const { loss, step } of findings) {
     const byGit = step !== undefined && isGitEffect(step.effect) && step.effect.kind !== 'push'
-    const git = step?.repository && gitIn(step.repository.root, places)
+    const git = step?.repository && gitIn(step.repository.root, places, quote)
     // A stash takes an untracked file away, and `rm` would then fail on it.
     if (loss.kind === 'file' && (isTracked(loss) || (byGit && loss.state === 'untracked'))) files.push(loss)
     else if (loss.kind === 'stash' && git) branches.add(`${git} branch kept/${loss.id.slice(0, 7)} ${quote(loss.name)}`)
@@ -24,13 +30,13 @@ export function gitSaves(findings: readonly Finding[], places: Places): string |
       branches.add(`${git} branch kept/${loss.tip.slice(0, 7)} ${loss.tip.slice(0, 7)}`)
     else return undefined
   }
-  return [...branches, ...stashOf(files, places)].join(' && ')
+  return [...branches, ...stashOf(files, places, quote)].join(' && ')
 }
 
-function stashOf(files: readonly UnsavedFile[], places: Places): string[] {
+function stashOf(files: readonly UnsavedFile[], places: Places, quote: Quote): string[] {
   const root = files[0]?.repository?.root
   if (root === undefined) return []
-  const git = gitIn(root, places)
+  const git = gitIn(root, places, quote)
   const base = git === 'git' ? places.cwd : root
   const paths = [
     ...new Set(files.map(({ path }) => (isWithin(path, base) ? below(path, base) : `:/${below(path, root)}`))),
@@ -39,23 +45,27 @@ function stashOf(files: readonly UnsavedFile[], places: Places): string[] {
   return [`${git} stash push${untracked}${paths.length <= MOST_NAMED ? ` -- ${paths.map(quote).join(' ')}` : ''}`]
 }
 
-/** An archive of the files that would be lost or, when they are many or include a repository, of the targets. */
-export function tarSave(findings: readonly Finding[], places: Places, archive: string): string | undefined {
+/** The files that would be lost or, when they are many or include a repository, the targets. */
+export function pathsToSave(findings: readonly Finding[]): string[] | undefined {
   const files = new Set(findings.map(({ loss }) => (loss.kind === 'file' ? loss.path : undefined)))
   const targets = new Set(findings.map(({ step }) => (step && 'path' in step.effect ? step.effect.path : undefined)))
   const paths = [files, targets].find((some) => some.size <= MOST_NAMED && !some.has(undefined))
-  if (!paths) return undefined
-  const names = [...paths].map((path = '') => spell(path, places)).sort()
-  const tar = `tar -czf ${archive} ${names.join(' ')}`
-  return [...files].some((path) => path && isKeepsake(path)) ? `(umask 077; ${tar})` : tar
+  return paths && [...paths].map((path = '') => path)
 }
 
-function gitIn(root: string, places: Places): string {
-  return isWithin(places.cwd, root) ? 'git' : `git -C ${spell(root, places)}`
+export function tarSave(findings: readonly Finding[], places: Places, archive: string): string | undefined {
+  const names = pathsToSave(findings)?.map((path) => spell(path, places))
+  if (!names) return undefined
+  const tar = `tar -czf ${archive} ${names.sort().join(' ')}`
+  return findings.some(({ loss }) => loss.kind === 'file' && isKeepsake(loss.path)) ? `(umask 077; ${tar})` : tar
+}
+
+function gitIn(root: string, places: Places, quote: Quote): string {
+  return isWithin(places.cwd, root) ? 'git' : `git -C ${spell(root, places, quote)}`
 }
 
 /** A path as it would be typed in the working folder. */
-export function spell(path: string, places: Places): string {
+export function spell(path: string, places: Places, quote: Quote = quoteForBash): string {
   const shown = places.show(path)
   if (isWithin(path, places.cwd) && shown[0] !== '/') return quote(shown.replace(/^-/, './-'))
   return shown === '~' ? shown : shown.startsWith('~/') ? `~/${quote(shown.slice(2))}` : quote(shown)

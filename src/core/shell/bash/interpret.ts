@@ -1,13 +1,13 @@
 // Walks a script along every path it could take, and tells the world each program and redirect that it meets.
 
 import { NO_OUTPUT, type Stream } from '../stream.ts'
-import { negate, type Script, type Site, type World } from '../world.ts'
+import { type Launcher, negate, type Script, type Site, type World } from '../world.ts'
 import { runCase, runIf, runTest } from './branches.ts'
 import { runArithmetic, runFor, runOpenLoop, runWhile } from './loops.ts'
 import { parseBash, type Syntax } from './parse.ts'
 import { withRedirects } from './redirects.ts'
 import { deeper, evaluateFrom, print, type Runnable, type Scope, siteOf, spendCommand } from './scope.ts'
-import { newShell, runCommand } from './simple-command.ts'
+import { launcherFor, newShell, runCommand } from './simple-command.ts'
 import { collapse, ending, mergeStates, type Outcome, type State, split, stillFailed } from './state.ts'
 import { substitute } from './substitute.ts'
 
@@ -25,7 +25,17 @@ async function interpret(
   world: World,
 ): Promise<void> {
   const site: Site = { cwd, machine: undefined, moment: undefined, fragment: '' }
-  await subshell(script, newShell(site, new Map(), ['bash'], options), {
+  await subshell(script, newShell(site, new Map(), ['bash'], options), outermostScope(source, world))
+}
+
+/** For a line in another language, which may start programs and Bash scripts. */
+export function outermostLauncher(site: Site, world: World): Launcher {
+  const scope = { ...outermostScope('', world), isInPowerShell: site.isInPowerShell }
+  return launcherFor(newShell(site, new Map(), ['bash'], []), scope)
+}
+
+function outermostScope(source: string, world: World): Scope {
+  return {
     world,
     evaluate,
     subshell,
@@ -41,7 +51,7 @@ async function interpret(
     canReturn: false,
     canBreak: false,
     depth: 0,
-  })
+  }
 }
 
 function evaluate(node: Runnable, state: State, scope: Scope): Promise<Outcome[]> {

@@ -20,6 +20,7 @@ export interface Scope {
   /** Quoted in place of a single command when that is one stage of a pipeline. */
   readonly pipeline: string | undefined
   readonly machine: string | undefined
+  readonly isInPowerShell?: boolean | undefined
   readonly stdin: Stream
   /** Whether anything will read what is printed here. */
   readonly isCaptured: boolean
@@ -45,7 +46,8 @@ export function spendCommand(scope: Scope): void {
 
 export function siteOf(state: State, scope: Scope, node?: { pos: number; end: number }): Site {
   const fragment = scope.pipeline ?? (node ? scope.source.slice(node.pos, node.end) : '')
-  return { cwd: state.cwd, machine: scope.machine, moment: state.moment, fragment, failedCd: state.failedCd }
+  const { machine, isInPowerShell } = scope
+  return { cwd: state.cwd, machine, moment: state.moment, fragment, failedCd: state.failedCd, isInPowerShell }
 }
 
 export function print(state: State, stream: Stream, scope: Scope): State {

@@ -108,7 +108,7 @@ async function runFunction(call: Call, state: State, scope: Scope): Promise<Outc
   }))
 }
 
-function launcherFor(state: State, scope: Scope): Launcher {
+export function launcherFor(state: State, scope: Scope): Launcher {
   return {
     world: scope.world,
     launch: async (call) => {

@@ -1,6 +1,14 @@
-import { CannotTell } from '../../limits.ts'
-import type { Script } from '../world.ts'
+import { outermostLauncher } from '../bash/interpret.ts'
+import type { Script, Site } from '../world.ts'
+import { runScript } from './engine.ts'
+import { parsePowerShell } from './parse/statements.ts'
+import { Runspace } from './runspace.ts'
 
-export function readPowerShell(_source: string): Script {
-  throw new CannotTell('PowerShell commands cannot be read, only Bash')
+/** Parses a command line once, to be run in as many worlds as needed. */
+export function readPowerShell(source: string): Script {
+  const script = parsePowerShell(source)
+  return async (cwd, _options, world) => {
+    const site: Site = { cwd, machine: undefined, moment: undefined, fragment: '', isInPowerShell: true }
+    await runScript(script, { given: [] }, new Runspace(site, outermostLauncher(site, world)))
+  }
 }

@@ -41,6 +41,7 @@ export function launch(call: Call, launcher: Launcher): Promise<Result> | Result
   const program = baseName(call.program.replaceAll('\\', '/'))
     .replace(/\.(?:exe|cmd)$/i, '')
     .replace(GNU_PREFIX, '')
+    .replace(/^(?:pwsh|powershell|cmd|robocopy|xcopy)$/i, (name) => name.toLowerCase())
   if (!isKnown(program)) launcher.world.meetUnknownCode()
   const named = program === call.program ? call : { ...call, program }
   const { world } = launcher

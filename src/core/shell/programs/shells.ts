@@ -1,6 +1,8 @@
 // Programs that hand text to a shell, here or on another machine.
 
+import { cmd } from '../cmd/interpret.ts'
 import { Options } from '../options.ts'
+import { powerShell } from '../powershell/program.ts'
 import { NO_OUTPUT, UNKNOWN_OUTPUT } from '../stream.ts'
 import { ANY, UNSEEN_HOME } from '../unknown.ts'
 import { type Call, type Launcher, type Program, printing, type Result } from '../world.ts'
@@ -12,6 +14,10 @@ export const SHELLS: Record<string, Program> = {
   dash: shell,
   ksh: shell,
   ash: shell,
+  pwsh: windowsShell(powerShell),
+  powershell: windowsShell(powerShell),
+  cmd: windowsShell(cmd),
+  wsl,
   ssh,
   su: commandOption('-c -s -g -u --command --shell'),
   script: commandOption('-c --command'),
@@ -54,6 +60,20 @@ async function shell(call: Call, launcher: Launcher): Promise<Result> {
   if (!script) return launcher.world.run(call, launcher)
   const positional = [call.program, ...(options.has('-s') ? options.operands : rest)]
   return launcher.runScript((await script.read()).text, { ...call, stdin: NO_OUTPUT }, positional, settings)
+}
+
+/** A world that follows what is printed reads these shells its own way, since their interpreters do not tell it. */
+function windowsShell(program: Program): Program {
+  return (call, launcher) => (launcher.world.onlooker ? launcher.world.run(call, launcher) : program(call, launcher))
+}
+
+function wsl(call: Call, launcher: Launcher): Promise<Result> {
+  const options = new Options(call.args, { valued: '-d -u --distribution --user --cd', stopsAtOperand: true })
+  const [program, ...args] = options.operands
+  if (program === undefined || !options.hasOnly('-d -u -e --distribution --user --cd --exec'))
+    return launcher.world.run(call, launcher)
+  const inner = { ...call, cwd: launcher.world.filesAt(call).absolute(options.value('--cd') ?? call.cwd) }
+  return args.length === 0 ? launcher.runScript(program, inner, ['sh']) : launcher.launch({ ...inner, program, args })
 }
 
 function commandOption(valued: string): Program {

@@ -1,3 +1,12 @@
 import type { Reader } from '../rule.ts'
+import { copyItemRule, removeItemRule, setContentRule } from './files.ts'
+import { robocopyRule } from './robocopy.ts'
+import { windowsSystemRule } from './system.ts'
 
-export const WINDOWS_READERS: readonly Reader[] = []
+export const WINDOWS_READERS: readonly Reader[] = [
+  removeItemRule,
+  setContentRule,
+  copyItemRule,
+  robocopyRule,
+  windowsSystemRule,
+]

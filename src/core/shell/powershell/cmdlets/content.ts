@@ -1,0 +1,126 @@
+// Cmdlets that read and write what is in files.
+
+import { fileStream } from '../../programs/input.ts'
+import { joinStreams, NO_OUTPUT, type Stream, UNKNOWN_OUTPUT } from '../../stream.ts'
+import { ANY } from '../../unknown.ts'
+import { type Writing, write } from '../actions.ts'
+import type { Bound } from '../binding.ts'
+import { type Cmdlet, type Invocation, linesOf, streamOf } from '../evaluator.ts'
+import { locate } from '../locate.ts'
+import { elementsOf, joined, perhaps, textsOf } from '../value.ts'
+import { SELECTING, selectedPaths } from './selection.ts'
+
+const getContent: Cmdlet = {
+  names: 'get-content gc cat type',
+  positional: 'path',
+  valued: `${SELECTING} totalcount/first/head tail/last readcount delimiter`,
+  switches: 'raw force wait asbytestream',
+  async invoke(invocation) {
+    const { args, runspace } = invocation
+    const reading = await selectedPaths(invocation)
+    runspace.sources.push(...reading)
+    const stream = joinStreams(reading.map((path) => fileStream(path, runspace.files)))
+    const lines = runspace.world.isResolving ? (await linesOf(stream)).values : [ANY]
+    if (args.has('totalcount') || args.has('tail')) return { values: lines.map(perhaps), reading }
+    return { values: args.has('raw') ? [joined(textsOf(lines), '\n')] : lines, reading, stream }
+  },
+}
+
+async function writeAll(invocation: Invocation, content: Stream, how: Writing): Promise<undefined> {
+  for (const path of await selectedPaths(invocation)) await write(path, content, how, invocation.runspace)
+  return undefined
+}
+
+function contentOf(parameter: string, { args, input }: Invocation): Stream {
+  const value = args.value(parameter)
+  return streamOf(value === undefined && input ? input : { values: elementsOf(value) })
+}
+
+function setting(names: string, how: Writing): Cmdlet {
+  return {
+    names,
+    positional: 'path value',
+    valued: SELECTING,
+    switches: 'force nonewline asbytestream',
+    canPretend: true,
+    invoke: (invocation) => writeAll(invocation, contentOf('value', invocation), how),
+  }
+}
+
+function writingOf(args: Bound): Writing {
+  return args.surelyHas('append') ? 'append' : args.surelyHas('noclobber') ? 'new' : 'replace'
+}
+
+/** These empty the file before the first stage has read anything. */
+function sending(names: string, passesOn: boolean): Cmdlet {
+  return {
+    names,
+    positional: 'path/filepath encoding',
+    valued: 'literalpath/lp/pspath inputobject width delimiter variable depth',
+    switches: 'append force noclobber/nooverwrite nonewline notypeinformation',
+    canPretend: true,
+    async invoke(invocation) {
+      const { args, input, runspace } = invocation
+      runspace.sources = runspace.sources.filter((source) => !input?.reading?.includes(source))
+      await writeAll({ ...invocation, input: undefined }, contentOf('inputobject', invocation), writingOf(args))
+      return passesOn ? input : undefined
+    },
+  }
+}
+
+export const CONTENT_CMDLETS: readonly Cmdlet[] = [
+  getContent,
+  {
+    names: 'import-csv ipcsv import-clixml',
+    positional: 'path',
+    valued: `${SELECTING} delimiter header`,
+    async invoke(invocation) {
+      invocation.runspace.sources.push(...(await selectedPaths(invocation)))
+      return [ANY]
+    },
+  },
+  setting('set-content sc', 'replace'),
+  setting('add-content ac', 'append'),
+  sending('out-file export-csv epcsv export-clixml start-transcript', false),
+  sending('tee-object tee', true),
+  {
+    names: 'clear-content clc',
+    positional: 'path',
+    valued: SELECTING,
+    switches: 'force',
+    canPretend: true,
+    invoke(invocation) {
+      invocation.runspace.sources = []
+      return writeAll(invocation, NO_OUTPUT, 'replace')
+    },
+  },
+  {
+    names: 'invoke-webrequest iwr invoke-restmethod irm',
+    positional: 'uri',
+    valued: 'outfile',
+    switches: 'resume',
+    async invoke({ args, runspace }) {
+      await write(
+        await locate(args.text('outfile'), runspace),
+        UNKNOWN_OUTPUT,
+        args.has('resume') ? 'append' : 'replace',
+        runspace,
+      )
+      return [ANY]
+    },
+  },
+  {
+    names: 'compress-archive',
+    positional: 'path destinationpath',
+    valued: 'literalpath compressionlevel',
+    switches: 'force update',
+    canPretend: true,
+    async invoke(invocation) {
+      const { args, runspace } = invocation
+      const copies = await selectedPaths(invocation)
+      const how = args.has('update') ? 'append' : args.has('force') ? 'replace' : 'new'
+      await write(await locate(args.text('destinationpath'), runspace), { ...UNKNOWN_OUTPUT, copies }, how, runspace)
+      return undefined
+    },
+  },
+]
