@@ -11,6 +11,9 @@ import { collected, elementsOf, is, optionsOf, textOf, truthOf, type Value } fro
 // Whether a recursive function ends often depends on what is not known.
 const MOST_RECURSIONS = 2
 
+// A build script that visits every file must not be held for the time that following it would take.
+const LONGEST_LOOP_IN_FILE = 500
+
 export async function callBlock(block: Block, how: Calling, evaluator: Evaluator): Promise<Value[]> {
   const { runspace } = evaluator
   if (runspace.running.filter((code) => code === block).length >= MOST_RECURSIONS) return [ANY]
@@ -57,7 +60,7 @@ export async function forEachValue(
   visit: (value: Value) => Promise<Value[]>,
 ): Promise<Value[]> {
   const output: Value[][] = []
-  for (const value of values) {
+  for (const value of runspace.isInFile && values.length > LONGEST_LOOP_IN_FILE ? [ANY] : values) {
     const options = typeof value === 'string' && !isKnown(textOf(value)) ? [value, null] : optionsOf(value)
     const ways = options.map((option) => async () => (option === null ? [] : visit(option)))
     output.push(await runspace.step(() => runspace.branch(ways)))

@@ -7,7 +7,7 @@ import { NO_OUTPUT, UNKNOWN_OUTPUT } from '../stream.ts'
 import { ANY } from '../unknown.ts'
 import { write } from './actions.ts'
 import { Bound, type Given, splatted, wordsOf } from './binding.ts'
-import { mapThrough } from './blocks.ts'
+import { forEachValue, mapThrough } from './blocks.ts'
 import { CONTENT_CMDLETS } from './cmdlets/content.ts'
 import { ITEM_CMDLETS } from './cmdlets/items.ts'
 import { OBJECT_CMDLETS } from './cmdlets/objects.ts'
@@ -39,6 +39,7 @@ export async function runPipeline(
 ): Promise<Value[]> {
   const { runspace } = evaluator
   let piped: Piped | undefined
+  runspace.conclude('either')
   for (const stage of stages) {
     runspace.fragment = text
     const output = await runStage(stage, piped, evaluator)
@@ -89,6 +90,10 @@ async function runCommand(command: Command, evaluator: Evaluator): Promise<Piped
   const { given, input, isDotted } = command
   const calling = { given, input: input?.values, isDotted }
   if (is(command.name, 'block')) return { values: await call(command.name.block, calling) }
+  if (is(command.name, 'either')) {
+    const runAs = async (name: Value): Promise<Value[]> => (await runCommand({ ...command, name }, evaluator)).values
+    return { values: await forEachValue([command.name], runspace, runAs) }
+  }
   const typed = textOf(command.name)
   const word = runspace.aliases.get(typed.toLowerCase()) ?? typed
   const name = word.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, '')

@@ -41,6 +41,7 @@ async function runStatement(statement: Statement, evaluator: Evaluator): Promise
     }
     case 'assignment': {
       const { target, operator } = statement
+      runspace.conclude('either')
       const value = await assignedValue(statement.value, evaluator)
       await assign(target, operator ? operate(operator, await evaluate(target), value) : value, evaluator)
       return []
@@ -89,6 +90,8 @@ async function runIf(statement: Of<'if'>, at: number, evaluator: Evaluator): Pro
   if (!clause) return run(statement.otherwise)
   const [body, rest] = [() => run(clause.body), () => runIf(statement, at + 1, evaluator)]
   const text = clause.condition.type === 'pipeline' ? clause.condition.text : ''
+  // The exit code may be that of a program before the last command.
+  if (/LASTEXITCODE/i.test(text)) runspace.changeTracks(() => ({ status: 'either' }))
   if (ASKS_IF_OK.test(text)) return runspace.onlyAfter('ok', body, rest)
   if (ASKS_IF_FAILED.test(text)) return runspace.onlyAfter('failed', body, rest)
   return runspace.decide(truthOf(await assignedValue(clause.condition, evaluator)), body, rest)

@@ -5,7 +5,7 @@ import { readString, readVariable } from './strings.ts'
 
 export const NUMBER =
   /(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:u?[lsy]|[dnu])?(?:[kmgtp]b)?(?!\w)/iy
-export const UNARY = /-(?:not|bnot|[ic]?split|join)(?![a-z])|\+\+|--|[-+!]/iy
+export const UNARY = /-(?:not|bnot|[ic]?split|join)(?![a-z])|\+\+|--|-(?![a-z])|[+!]/iy
 
 /** From the loosest to the tightest. */
 const OPERATORS: readonly RegExp[] = [

@@ -33,7 +33,7 @@ function readBody(scanner: Scanner, closer: string): Block {
   const start = scanner.at
   while (scanner.takeAhead(/using\s[^\r\n;]*;?/iy));
   while (scanner.skipLines().sees(/\[[\w.]+\(/y)) readTypeName(scanner)
-  const parameters: Parameter[] = scanner.take(/param(?=\s*\()/iy) ? readParameters(scanner) : []
+  const parameters: Parameter[] = scanner.take(/param(?=\s*[(#])/iy) ? readParameters(scanner) : []
   const body = readStatements(scanner, closer)
   return { parameters, body, text: scanner.source.slice(start, scanner.at - closer.length) }
 }
@@ -50,7 +50,7 @@ function readStatements(scanner: Scanner, closer: string): Statement[] {
       while (scanner.skipLines().accept(';'));
       if (scanner.next === closer) break
       if (scanner.next === '') throw scanner.error(`missing '${closer}'`)
-      const isCompound = scanner.sees(KEYWORD)
+      const isCompound = scanner.next === ':' || scanner.sees(KEYWORD)
       statements.push(readStatement(scanner))
       if (!isCompound && !scanner.skipBlanks().accept('&') && !scanner.sees(/[\r\n;)}]|$/y)) throw scanner.unexpected()
     }
