@@ -161,6 +161,8 @@ test('holdAlways holds by the words, whatever the state', async () => {
   scratch.write({ [OWN]: '[guard]\nholdAlways = true' })
   const judge = judgeIn(scratch.project, scratch.env)
   for (const command of held) expect((await judge(command)).report, command).toContain('holdAlways')
+  for (const command of ['Remove-Item dist -Recurse', 'cmd /c rd /s /q dist'])
+    expect((await judge(command, 'powershell')).report, command).toContain('holdAlways')
   for (const command of passed) expect((await judge(command)).verdict, command).toBe('pass')
 })
 

@@ -41,6 +41,8 @@ test.each([
     'git init -q lab; echo x > lab/a; git -C lab add a; git -C lab commit -qm x; echo y > lab/a; git -C lab stash',
   ],
   ['cp .env.example .env'],
+  [`node -e "fs.rmSync('src', { recursive: true }); fs.writeFileSync('.env', '')"`],
+  ['sh ../tidy.sh', 'echo "git reset --hard; rm notes.txt" > ../tidy.sh'],
   ['echo gone > notes.txt'],
   ['mv README.md notes.txt'],
   ['ln -sf README.md notes.txt'],

@@ -73,3 +73,17 @@ describe('the option', () => {
     expect(answerWith(files)).toContain(answer)
   })
 })
+
+test('what a PowerShell command would delete is saved as any other', () => {
+  const scratch = project()
+  scratch.write(UNATTENDED)
+  const before = scratch.read('src/app.ts')
+  const { systemMessage } = agentIn(scratch).send('PreToolUse', {
+    tool_name: 'PowerShell',
+    tool_input: { command: 'ri .\\src -r -fo' },
+  })
+  expect(systemMessage).toContain('saved src/app.ts')
+  scratch.write({ 'src/app.ts': '' })
+  undo(scratch, '--yes')
+  expect(scratch.read('src/app.ts')).toBe(before)
+})

@@ -73,7 +73,7 @@ export class Inquiry {
     const { deadline } = this
     const policy = await this.policy()
     const notesCalls = needsCalls(policy)
-    const script = readScript(command, this.language)
+    const script = await readScript(command, this.language)
     // Most commands are cleared by their text alone, with no question to the disk or the host.
     const unseen = await rehearse(script, { inspection: undefined, isResolving: false, deadline, notesCalls })
     const blind = unseen[0]?.timeline.steps ?? []
@@ -99,7 +99,7 @@ export class Inquiry {
   }
 
   async stepsOf(command: string, inspection: Inspection, isResolving: boolean): Promise<Step[]> {
-    const [rehearsal] = await rehearse(readScript(command, this.language), {
+    const [rehearsal] = await rehearse(await readScript(command, this.language), {
       inspection,
       isResolving,
       deadline: this.deadline,

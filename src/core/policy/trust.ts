@@ -15,9 +15,7 @@ interface Trusted {
 
 export async function policyFilesOf(project: string, inspection: Inspection): Promise<Trusted['files']> {
   const texts = await Promise.all(PROJECT_FILES.map((file) => readPolicyFile(child(project, file), inspection)))
-  return Object.fromEntries(
-    PROJECT_FILES.flatMap((file, at) => (texts[at] ? [[file, texts[at]]] : [])),
-  )
+  return Object.fromEntries(PROJECT_FILES.flatMap((file, at) => (texts[at] ? [[file, texts[at]]] : [])))
 }
 
 export function trust(trusted: Trusted, state: State): Promise<void> {

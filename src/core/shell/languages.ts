@@ -1,5 +1,4 @@
 import { readBash } from './bash/interpret.ts'
-import { readPowerShell } from './powershell/interpret.ts'
 import type { Script } from './world.ts'
 
 export type Language = 'bash' | 'powershell'
@@ -8,6 +7,8 @@ export function languageOf(tool: unknown): Language {
   return /^\s*powershell\s*$/i.test(String(tool)) ? 'powershell' : 'bash'
 }
 
-export function readScript(source: string, language: Language): Script {
-  return language === 'powershell' ? readPowerShell(source) : readBash(source)
+export async function readScript(source: string, language: Language): Promise<Script> {
+  return language === 'powershell'
+    ? (await import('./powershell/interpret.ts')).readPowerShell(source)
+    : readBash(source)
 }

@@ -15,7 +15,7 @@ import type { Finding } from './loss.ts'
 
 /** What `holdAlways` holds: a pattern over a program and its words, and the rule that can turn it off. */
 const ALWAYS: readonly (readonly [rule: string, words: RegExp, what: string])[] = [
-  ['files.delete', /^rm (?:(?!-- )\S* )*?(?:-[a-zA-Z]*[rR]|--recursive)/, 'a recursive delete'],
+  ['files.delete', /^(?:rm|Remove-Item) (?:(?!-- )\S* )*?(?:-[a-zA-Z]*[rR]|--recursive)/, 'a recursive delete'],
   ['git.push', /^git push .*(?<= )(?:--force\S*|-[a-z]*f[a-z]*|\+\S+)(?: |$)/, 'a force push'],
   [
     'git.reset',

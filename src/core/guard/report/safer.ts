@@ -2,12 +2,14 @@
 
 import { baseName } from '../../paths.ts'
 import { withoutSecrets } from '../../secrets/quoting.ts'
+import { containerKind } from '../../shell/programs/containers.ts'
 import { commandLine, quote } from '../../shell/quote.ts'
 import { isKnown, isLiteral, withoutMarks } from '../../shell/unknown.ts'
 import { printable } from '../../text/printable.ts'
 import type { Finding } from '../losses/loss.ts'
 import type { Places } from '../places.ts'
 import type { Step } from '../timeline.ts'
+import { powerShellCandidates } from './safer-powershell.ts'
 import { gitSaves, spell, tarSave } from './saves.ts'
 
 const LONGEST = 300
@@ -32,6 +34,11 @@ export function saferCandidates(
   const canSave = places && site.machine === undefined && isCertain && !isMisdirected
   // A new stash would shift the one that the command means.
   const shiftsStash = /\bstash (?:pop|apply|drop)/.test(command) && findings.some(({ loss }) => loss.kind === 'file')
+  if (site.isInPowerShell)
+    return offered(
+      powerShellCandidates(command, findings, { places, keptName, canSave: !!canSave && !shiftsStash }),
+      command,
+    )
   const inGit = canSave && !shiftsStash ? gitSaves(findings, places) : undefined
   const saves = [inGit, canSave ? tarSave(findings, places, `${keptName}.tgz`) : undefined].filter(
     (save) => save !== undefined,
@@ -49,12 +56,16 @@ export function saferCandidates(
     canSave &&
       effect.kind === 'overwrite' &&
       `mv ${spell(effect.path, places)} ${keptName}-${quote(baseName(effect.path))}`,
-    site.machine === undefined && effect.kind !== 'overwrite' && !isMisdirected && step.safer,
+    effect.kind !== 'overwrite' && !isMisdirected && step.safer && on(site.machine, step.safer),
     // Failing all else, a look at what is at stake.
     site.fragment.includes(' -delete') && site.fragment.replace(' -delete', ' -print'),
     step.isGuess && !step.onlyNamed && `echo ${site.fragment}`,
     path && lookAt(path, site.machine, places),
   ]
+  return offered(candidates, command)
+}
+
+function offered(candidates: readonly (string | false | undefined)[], command: string): string[] {
   return candidates.filter(
     (text): text is string =>
       !!text &&
@@ -91,7 +102,13 @@ function withoutOverwriting(
   return isWrittenOut ? command.replace(written, () => safer) : undefined
 }
 
-function lookAt(path: string, machine: string | undefined, places: Places | undefined): string {
-  if (machine !== undefined) return commandLine(['ssh', machine, `ls -la ${withoutMarks(path)}`])
+function lookAt(path: string, machine: string | undefined, places: Places | undefined): string | undefined {
+  if (machine !== undefined) return on(machine, `ls -la ${withoutMarks(path)}`)
   return places && isKnown(path) ? `ls -la ${spell(path, places)}` : 'ls -la'
+}
+
+/** How a container was entered is not kept, so nothing is offered for one. */
+function on(machine: string | undefined, command: string): string | undefined {
+  if (machine === undefined) return command
+  return containerKind(machine) ? undefined : commandLine(['ssh', machine, command])
 }

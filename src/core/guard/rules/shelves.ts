@@ -21,6 +21,11 @@ export const SHELVES: readonly Shelf[] = [
     mkswap blkdiscard pvcreate pvremove lvremove vgremove wipefs sgdisk sfdisk fdisk parted cryptsetup diskutil zfs zpool`,
     async () => (await import('./files.ts')).FILE_READERS,
   ],
+  [
+    `Remove-Item Set-Content Copy-Item Move-Item robocopy xcopy format-volume clear-disk initialize-disk remove-partition
+    remove-virtualdisk remove-storagepool clear-recyclebin format diskpart vssadmin wbadmin reg wsl`,
+    async () => (await import('./windows/index.ts')).WINDOWS_READERS,
+  ],
   ['git patch', async () => (await import('./git/readers.ts')).GIT_READERS],
   ['jackline jackline.cjs node claude', async () => [(await import('./consent.ts')).consentRule]],
   [

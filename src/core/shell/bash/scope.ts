@@ -21,6 +21,7 @@ export interface Scope {
   readonly pipeline: string | undefined
   readonly machine: string | undefined
   readonly origin?: Origin | undefined
+  readonly isInPowerShell?: boolean | undefined
   readonly stdin: Stream
   /** Whether anything will read what is printed here. */
   readonly isCaptured: boolean
@@ -46,14 +47,8 @@ export function spendCommand(scope: Scope): void {
 
 export function siteOf(state: State, scope: Scope, node?: { pos: number; end: number }): Site {
   const fragment = scope.pipeline ?? (node ? scope.source.slice(node.pos, node.end) : '')
-  return {
-    cwd: state.cwd,
-    machine: scope.machine,
-    origin: scope.origin,
-    moment: state.moment,
-    fragment,
-    failedCd: state.failedCd,
-  }
+  const { machine, origin, isInPowerShell } = scope
+  return { cwd: state.cwd, machine, origin, moment: state.moment, fragment, failedCd: state.failedCd, isInPowerShell }
 }
 
 export function print(state: State, stream: Stream, scope: Scope): State {
