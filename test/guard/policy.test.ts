@@ -35,7 +35,7 @@ describe('a pattern', () => {
         'sudo deploy prod',
         `sh -c 'deploy "prod"'`,
         'ls | deploy prod',
-        'rm -rf src',
+        "pwsh -c 'ri src -r'",
         'echo "; deploy prod"',
       ),
     ).toEqual(['hold', 'hold', 'hold', 'hold', 'pass'])

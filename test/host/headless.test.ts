@@ -131,7 +131,9 @@ test('a mod that throws before its verdict refuses the command', async () => {
   const file = path.join(copy, 'hooks/register.js')
   fs.writeFileSync(
     file,
-    fs.readFileSync(file, 'utf8').replace(/async function admission\(.*\{/, '$& throw new Error("injected");'),
+    fs
+      .readFileSync(file, 'utf8')
+      .replace(/(?<=\{)(?=command:[\w$]+,language:[\w$]+\()/, 'x:(()=>{throw new Error("injected")})(),'),
   )
   const { results } = await runHeadless({ scratch, plugins: [copy], replies: [bash('rm -r ./src')] })
   expect(results).toEqual([refused('the guard itself failed .*injected')])

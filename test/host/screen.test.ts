@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { bash } from '../../harness/model.ts'
 import { BLAST_GUARD } from '../../harness/scratch.ts'
 import { openScreen } from '../../harness/screen.ts'
-import { UNATTENDED } from '../support/agent.ts'
+import { program, UNATTENDED } from '../support/agent.ts'
 import { isInstalled, project } from '../support/guard.ts'
 
 async function start(...commands) {
@@ -50,7 +50,7 @@ describe.skipIf(!isInstalled('tmux', 'the tests of what Claude Code draws', ['-V
   })
 
   test("the agent's own file goes with one line, and a program's damage is told when the turn ends", async () => {
-    const { screen } = await start('echo x > draft.txt', 'rm draft.txt', `node -e "fs.rmSync('notes.txt')"`)
+    const { screen } = await start('echo x > draft.txt', 'rm draft.txt', program("fs.rmSync('notes.txt')"))
     expect(await screen.waitFor(/vanished/)).toMatch(/saved draft\.txt before[\s\S]*vanished[\s\S]*notes\.txt/)
   })
 

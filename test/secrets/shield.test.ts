@@ -301,6 +301,7 @@ describe('on the way into git', () => {
   test.each([
     ['git add src docs && git commit -am work'],
     ['git add -u'],
+    ['git init lab && cd lab && git add .'],
     ['git add .env.example'],
     ["echo '*.env' >> .gitignore && git add -A"],
     ['git restore --staged prod.env && git commit -m rest', staged],

@@ -239,7 +239,7 @@ test('--list shows the time, the command and what each holds, with nothing that 
   scratch.write({ 'odd/\x1b[2Jname': 'x' })
   const id = destroy(scratch, 'rm -r odd')
   expect(undo(scratch, '--list')).toMatch(
-    new RegExp(`^${id}  \\d{4}-\\d\\d-\\d\\d [\\d:]{8}  rm -r odd\\n +odd/\\\\x1b\\[2Jname`),
+    new RegExp(`^.*\n${id}  \\d{4}-\\d\\d-\\d\\d [\\d:]{8}  rm -r odd\\n +odd/\\\\x1b\\[2Jname`),
   )
   expect(undo(scratch, '--list', '--json')).toMatchObject([
     { id, kind: 'command', command: 'rm -r odd', files: 1 },

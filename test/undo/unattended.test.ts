@@ -1,6 +1,7 @@
 // These commands are only judged, never run.
 
 import { describe, expect, test } from 'vitest'
+import { agentIn, UNATTENDED, undo } from '../support/agent.ts'
 import { coreIn } from '../support/gate.ts'
 import { jackline, project, sharedProject } from '../support/guard.ts'
 
@@ -66,7 +67,11 @@ describe('the option', () => {
       'saved notes.txt',
     ],
     ['names a wrong value', { [HOME]: 'guard.unattended = "yes"' }, 'unattended must be \\"refuse\\" or \\"save\\"'],
-    ['names a wrong key', { [HOME]: 'guard.unatended = "save"' }, 'there is no option unatended'],
+    [
+      'names a wrong key',
+      { [HOME]: 'guard.unatended = "save"' },
+      'there is no key unatended; the nearest is unattended',
+    ],
     ['names a wrong amount', { [HOME]: 'guard.keepDays = -1' }, 'keepDays must be a number above 0'],
     ['names the line of a syntax error', { [HOME]: '[guard]\nunattended = save' }, 'agent-guard.toml, line 2'],
   ])('%s', (_name, files, answer) => {

@@ -65,6 +65,8 @@ export async function riskOfStaging(
   let isCommitting = false
   for (const call of calls.filter(({ cwd }) => isKnown(cwd))) {
     const { action, args, cwd } = call
+    // A folder that the line makes has no secrets yet.
+    if (!(await inspection.disk.stat(cwd))) continue
     const repository = await new Survey(inspection, []).repositoryAround(await realPathOf(cwd, inspection.disk))
     const options = new Options(args, { valued: '-m -F -C -c -t --message --file --author --date --fixup --squash' })
     if (

@@ -101,6 +101,7 @@ export class Exposure implements World, Onlooker {
   async meetProgram(call: Call, proceed: (call: Call) => Promise<Result> | Result): Promise<Result> {
     const { program, args } = call
     if (program === 'sudo' && /^-[a-z]*S/.test(args[0] ?? '')) return proceed({ ...call, stdin: NO_OUTPUT })
+    if (/^(?:pwsh|powershell|cmd)$/.test(program)) return proceed({ ...call, program: 'windows shell' })
     if (program === 'ls' && /^env:/i.test(args[0] ?? '')) return proceed({ ...call, program: 'dir' })
     if (SEARCHERS.test(program)) {
       const lines = searchOutput(call, this)

@@ -90,9 +90,7 @@ const OUTPUTS = new Map<string, Output>(
         )
         return [text, ...values].join('\n')
       }),
-    pwsh: windowsShell,
-    powershell: windowsShell,
-    cmd: windowsShell,
+    'windows shell': windowsShell,
     git,
   } satisfies Record<string, Output>),
 )

@@ -16,9 +16,9 @@ export const SHELLS: Record<string, Program> = {
   dash: shell,
   ksh: shell,
   ash: shell,
-  pwsh: windowsShell(powerShell),
-  powershell: windowsShell(powerShell),
-  cmd: windowsShell(cmd),
+  pwsh: powerShell,
+  powershell: powerShell,
+  cmd,
   wsl,
   ssh,
   su: commandOption('-c -s -g -u --command --shell'),
@@ -62,11 +62,6 @@ async function shell(call: Call, launcher: Launcher): Promise<Result> {
   if (!script) return launcher.world.run(call, launcher)
   const positional = [call.program, ...(options.has('-s') ? options.operands : rest)]
   return launcher.runScript((await script.read()).text, { ...call, stdin: NO_OUTPUT }, positional, settings)
-}
-
-/** A world that follows what is printed reads these shells its own way, since their interpreters do not tell it. */
-function windowsShell(program: Program): Program {
-  return (call, launcher) => (launcher.world.onlooker ? launcher.world.run(call, launcher) : program(call, launcher))
 }
 
 function wsl(call: Call, launcher: Launcher): Promise<Result> {
