@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { type BuildOptions, build } from 'esbuild'
+import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { type Option, TABLES } from '../src/core/policy/options.ts'
 
 const MOD_OPTIONS: Record<string, Record<string, Option>> = {
@@ -53,11 +53,24 @@ function writeLicences(folder: string, packages: readonly string[]): void {
   fs.copyFileSync(path.join(root, 'LICENSE'), path.join(folder, 'LICENSE'))
 }
 
+/** esbuild would copy each of a module's properties for a default import, which takes the hook a millisecond. */
+const plainBuiltIns: Plugin = {
+  name: 'plain-built-ins',
+  setup(builder) {
+    builder.onResolve({ filter: /^node:(?:fs|path|vm)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'built-in' } : undefined,
+    )
+    builder.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+      contents: `export default require('${path}')`,
+    }))
+  },
+}
+
 async function buildPrograms(): Promise<void> {
   const node: BuildOptions = { platform: 'node', format: 'cjs', supported: { 'dynamic-import': false } }
   const hook = path.join(dist, 'hook.cjs')
   const packages = [
-    ...(await bundle('src/hook/main.ts', hook, { ...node, minify: true })),
+    ...(await bundle('src/hook/main.ts', hook, { ...node, minify: true, plugins: [plainBuiltIns] })),
     ...(await bundle('src/cli/main.ts', path.join(dist, 'cli.cjs'), {
       ...node,
       minify: true,
@@ -71,6 +84,7 @@ async function buildPrograms(): Promise<void> {
   const program = path.join(dist, 'jackline.cjs')
   await bundle('src/bin/jackline.ts', program, {
     ...node,
+    plugins: [plainBuiltIns],
     banner: { js: '#!/usr/bin/env node' },
     define: { HOOK_BUNDLE_HASH: JSON.stringify(hash) },
   })

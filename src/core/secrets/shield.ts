@@ -90,7 +90,8 @@ async function shieldCommand(
   asksGit: boolean,
   typed: string | undefined,
 ): Promise<Shielding> {
-  const subject = typed === undefined ? 'this search' : `\`${cleaned(typed.trim().replace(/\r?\n.*/s, ' …'), 160)}\``
+  const subject = (): string =>
+    typed === undefined ? 'this search' : `\`${cleaned(typed.trim().replace(/\r?\n.*/s, ' …'), 160)}\``
   const deadline = new Deadline(secrets.host.now)
   let world: Exposure
   try {
@@ -105,7 +106,7 @@ async function shieldCommand(
     const [exposure, source] = needsLook
       ? await rehearse(new Exposure(secrets, await secrets.inspect(), deadline))
       : unseen
-    if (source) return { refusal: printing(subject, source) }
+    if (source) return { refusal: printing(subject(), source) }
     world = exposure
   } catch {
     // The error may quote a value.
@@ -114,7 +115,7 @@ async function shieldCommand(
       refusal:
         named &&
         blocked(
-          subject,
+          subject(),
           `it names ${named}, and what it would print could not be worked out`,
           'Run it as simpler commands.',
         ),

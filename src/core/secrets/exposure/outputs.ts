@@ -114,7 +114,7 @@ export async function outputOf(call: Call, world: Exposure, launcher: Launcher):
   if (own) return own
   if (printedOperands(call)) return printedInput(call, world)
   const code = await printedByCode(call)
-  if (!code) return isConsumer(call) ? UNKNOWN_OUTPUT : inSomeForm(call.stdin)
+  if (!code) return call.stdin === NO_OUTPUT || isConsumer(call) ? UNKNOWN_OUTPUT : inSomeForm(call.stdin)
   const names = code.variables.length > 0 ? [await printenv({ ...call, args: code.variables }, world, launcher)] : []
   const parts = [
     code.files.length > 0 ? inputOf(call, code.files, world) : undefined,
