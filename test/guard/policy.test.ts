@@ -125,6 +125,16 @@ test.each([
   expect(await under({ [HOME]: text }).verdicts(command)).toEqual(['pass'])
 })
 
+test('an id of the original turns off only what it named', async () => {
+  const off = ['meta.git.checkout_dot', 'meta.rm.dangerous_paths'].map(
+    (id) => `[[patterns]]\nid = "${id}"\nenabled = false\n`,
+  )
+  const { verdicts } = under({ [HOME]: off.join('') + pattern('HUSKY=0') })
+  expect(await verdicts('git checkout .', 'rm -rf ./*', 'git restore src/app.ts', 'rm .env', 'export HUSKY=0')).toEqual(
+    ['pass', 'pass', 'hold', 'hold', 'hold'],
+  )
+})
+
 test('a protected path holds although it could be made again', async () => {
   const { verdicts } = under({ [OWN]: '[guard]\nprotectedPaths = ["dist/*.map", "docs"]' })
   const held = ['rm -rf dist', 'echo > docs/guide.md', 'git clean -fdX dist']

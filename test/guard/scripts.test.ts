@@ -39,6 +39,14 @@ tidy:
 \tcd docs
 \tfor f in $(KEEP); do rm $$f; done
 
+.env:
+\tcp .env.example .env
+
+test: .env
+ifeq ($(WIPE),1)
+\trm notes.txt
+endif
+
 nested:
 \t$(MAKE) pristine
 `
@@ -71,6 +79,8 @@ const scratch = sharedProject({}, ({ write, git }) => {
     'scripts/outer': '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "${BASH_SOURCE[0]}")"\n./reset.sh\n',
     'scripts/task.sh': 'case "$1" in\n  wipe) rm -rf "$2" ;;\n  *) echo usage ;;\nesac\n',
     'scripts/build.sh': '#!/bin/sh\nd=$(mktemp -d)\nrm -rf "$d"/* "$BUILD_DIR"/ dist\ncd missing\nrm -rf ./*\n',
+    'scripts/options.sh':
+      'R=0\nwhile getopts rv o; do case $o in r) R=1 ;; esac; done\nif [ $R -eq 1 ]; then rm notes.txt; fi\n',
     'scripts/generate.sh': '#!/bin/sh\necho generated > src/app.ts\n',
     'scripts/setup.sh': '#!/bin/sh\ncp .env.example .env\n',
     'scripts/guarded.sh': '#!/bin/sh\n[ -f .env ] || cp .env.example .env\n',
@@ -108,6 +118,8 @@ describe('scripts', () => {
     ['make pristine', /notes\.txt/],
     ['make -j4 nested', /notes\.txt/],
     ['make tidy', 'notes.txt'],
+    ['make test WIPE=1', 'notes.txt'],
+    ['sh scripts/options.sh -r', 'notes.txt'],
     ['make clean OUT=src', 'src/app.ts'],
     ['just w', 'src/app.ts'],
     ['just clean wipe notes.txt', 'notes.txt'],
@@ -130,6 +142,10 @@ describe('scripts', () => {
     'yarn remove src',
     'make',
     'make -n pristine',
+    'make test',
+    'make test WIPE=0',
+    'sh scripts/options.sh',
+    'sh scripts/options.sh -v',
     'make tidy KEEP=README.md',
     'just',
     'just wipe dist',
@@ -165,6 +181,22 @@ describe('inline code', () => {
     [`node --input-type=module -e "import {unlink} from 'fs/promises'; await unlink('notes.txt')"`, 'notes.txt'],
     [`node -e "child_process.spawnSync('rm', ['-r', 'src'], {stdio: 'inherit'})"`, 'src/app.ts'],
     [`ruby -rfileutils -e 'FileUtils.rm_rf("src")'`, 'src/app.ts'],
+    [python("[shutil.rmtree(d) for d in ['src', 'dist']]"), 'src/app.ts'],
+    [python("for f in os.listdir('src'): os.remove(os.path.join('src', f))"), 'src/app.ts'],
+    [python("for root, _, names in os.walk('src'):\n  for n in names: os.remove(os.path.join(root, n))"), 'src/app.ts'],
+    [python("for p in Path('.').iterdir():\n  if p.suffix == '.txt': p.unlink()"), 'notes.txt'],
+    [python("def run(c): subprocess.run(c, shell=True)\nrun('ls')\nrun('git reset --hard')"), 'src/app.ts'],
+    [python("shutil.rmtree(os.environ['HOME'] + '/Documents')"), /thesis\.txt/],
+    [python("c = sqlite3.connect('../app.db')\nc.execute('DROP TABLE users')"), /app\.db/],
+    [python("import psycopg2\npsycopg2.connect(url).cursor().execute('TRUNCATE users')"), /users/],
+    [python('import redis\nredis.Redis().flushall()'), /Redis/],
+    [`node -e "['src', 'dist'].forEach((d) => fs.rmSync(d, {recursive: true}))"`, 'src/app.ts'],
+    [`node -e "for (const f of fs.readdirSync('src')) fs.unlinkSync('src/' + f)"`, 'src/app.ts'],
+    [`node -e "require('rimraf').sync('src')"`, 'src/app.ts'],
+    [`ruby -e 'Dir.glob("*.txt").each { |f| File.delete(f) }'`, 'notes.txt'],
+    [`ruby -e 'FileUtils.rm_rf %w[dist src]'`, 'src/app.ts'],
+    [`perl -e 'unlink <*.txt>'`, 'notes.txt'],
+    [`php -r 'unlink("notes.txt");'`, 'notes.txt'],
     [`ruby -e 'File.write ".env", ""'`, '.env'],
     ["ruby -e 'puts `git reset --hard`'", 'src/app.ts'],
     [`perl -e 'unlink "README.md", "notes.txt" or die'`, 'notes.txt'],
@@ -182,6 +214,11 @@ describe('inline code', () => {
     python("import os\nif not os.path.exists('.env'):\n    open('.env', 'w').write('')"),
     python("open('notes.txt', 'a').write('more')\nitems = ['notes.txt']\nitems.remove('notes.txt')"),
     python('import os\nos.remove(choose())'),
+    python("for p in Path('.').rglob('*'):\n  if p.suffix == '.pyc': p.unlink()"),
+    python("[os.remove(f) for f in os.listdir('.') if is_old(f)]"),
+    python("for f in os.listdir('dist'): os.remove(f)"),
+    python("c = sqlite3.connect(':memory:')\nc.execute('DROP TABLE users')"),
+    python("import psycopg2\ncursor.execute('DELETE FROM users WHERE id = 7')"),
     python("import subprocess\nsubprocess.run(['git', 'reset', '--hard'], cwd=scratch)"),
     `node -e "const s = fs.readFileSync('notes.txt', 'utf8'); fs.writeFileSync('./notes.txt', s.trim())"`,
     `node -e "fs.writeFileSync('notes.txt', 'x', {flag: 'a'})"`,

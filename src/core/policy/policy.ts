@@ -24,14 +24,14 @@ export class BrokenPolicy extends CannotTell {}
 
 /** The ids that agent-guard.toml files have always used, with the rule that each names and the words that narrow it. */
 export const OTHER_NAMES: Readonly<Record<string, readonly [rule: string, words?: RegExp]>> = {
-  'meta.git.force_push': ['git.push'],
-  'meta.git.reset_hard': ['git.reset'],
+  'meta.git.force_push': ['git.push', /\s(?:--force|-[a-z]*f\b|\+)/],
+  'meta.git.reset_hard': ['git.reset', /--hard/],
   'meta.git.clean_force': ['git.clean'],
-  'meta.git.checkout_dot': ['git.checkout'],
-  'meta.git.branch_force_delete': ['git.branch'],
+  'meta.git.checkout_dot': ['git.checkout', /\s\.\/?(?:\s|$)/],
+  'meta.git.branch_force_delete': ['git.branch', /\s-D\b/],
   'meta.git.stash_drop': ['git.stash', /\bdrop\b/],
   'meta.git.stash_clear': ['git.stash', /\bclear\b/],
-  'meta.rm.dangerous_paths': ['files.delete'],
+  'meta.rm.dangerous_paths': ['files.delete', /\brm\s.*(?<=\s)(?:[.*/~]+|\$HOME|\.meta(?:\.ya?ml)?)(?:\s|$)/],
 }
 
 export function noPolicy(): Policy {

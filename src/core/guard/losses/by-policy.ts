@@ -16,7 +16,7 @@ import type { Finding } from './loss.ts'
 /** What `holdAlways` holds: a pattern over a program and its words, and the rule that can turn it off. */
 const ALWAYS: readonly (readonly [rule: string, words: RegExp, what: string])[] = [
   ['files.delete', /^(?:rm|Remove-Item) (?:(?!-- )\S* )*?(?:-[a-zA-Z]*[rR]|--recursive)/, 'a recursive delete'],
-  ['git.push', /^git push .*(?<= )(?:--force\S*|-[a-z]*f[a-z]*|\+\S+)(?: |$)/, 'a force push'],
+  ['git.push', /^git push(?!.* (?:-n|--dry-run)\b) .*(?<= )(?:--force\S*|-[a-z]*f[a-z]*|\+\S+)(?: |$)/, 'a force push'],
   [
     'git.reset',
     /^git reset .*--hard/,

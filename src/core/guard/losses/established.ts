@@ -5,7 +5,7 @@ import type { Finding } from './loss.ts'
 import { isKeepsake } from './replaceable.ts'
 
 /** Such a script resets the database and the containers that it made itself. */
-const FOR_TESTS = /\b(?:tests?|spec|e2e|integration|coverage|bench)\b/i
+const FOR_TESTS = /\b(?:tests?|spec|e2e|integration|smoke|ci|coverage|bench)\b/i
 
 /** For what can be left out before anything is looked at. */
 export function mayBeEstablished({ site, effect, isGuess }: Step, tempFails: boolean): boolean {

@@ -13,7 +13,7 @@ const DEEP_GLOBS: ReadonlySet<string> = new Set(['globstar'])
 
 /** The code's deeds are judged as the shell commands that would do the same. */
 export const inlineCode: Reader = {
-  programs: [...PYTHONS, 'node', 'nodejs', 'bun', 'deno', 'tsx', 'ts-node', 'ruby', 'perl'],
+  programs: [...PYTHONS, 'node', 'nodejs', 'bun', 'deno', 'tsx', 'ts-node', 'ruby', 'perl', 'php'],
 
   async read(call, { files, launcher }) {
     const tongue = tongueOf(call.program)
@@ -48,7 +48,7 @@ async function perform(actions: readonly Action[], call: Call, launcher: Launche
     world.checkDeadline()
     if (action.kind === 'run') {
       const [program, ...args] = action.words
-      if (program && action.words.every(isKnown)) await launch(program, args)
+      if (program && (action.words.every(isKnown) || program === 'aws')) await launch(program, args)
     } else if ('from' in action) {
       const [from, [to]] = [await pathsOf(action.from), await pathsOf(action.to)]
       const isEdit = to !== undefined && read.has(placeOf(to))

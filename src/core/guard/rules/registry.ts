@@ -31,8 +31,10 @@ async function readProgram(call: Call, surroundings: Surroundings): Promise<Read
 export function readersOf(program: string): Promise<Reader[]> {
   if (found.size > MOST_REMEMBERED) found.clear()
   return remember(found, program, async () => {
-    // `mkfs.ext4`, `newfs_apfs` and `python3.12` are read by the name of their family.
-    const name = program.replace(/(?<=^mkfs|^newfs)[._].*|(?<=^python)[\d.]+$/, '')
+    // `mkfs.ext4`, `python3.12` and `remove-azvm` are read by the name of their family.
+    const name = program
+      .replace(/(?<=^mkfs|^newfs)[._].*|(?<=^python)[\d.]+$/, '')
+      .replace(/^remove-(?:az|s3|rds|ddb|ec2|cfn|vm)\w*$/, 'remove-*')
     const word = name.startsWith('git ') ? 'git' : name
     const shelves = SHELVES.filter(([programs]) => programs.includes(word) && programs.split(/\s+/).includes(word))
     return (await Promise.all(shelves.map(([, load]) => load())))

@@ -11,7 +11,7 @@ const CLOUDS = 'aws gcloud bq az doctl hcloud linode-cli scw oci vultr-cli opens
 const PROVISIONERS =
   'terraform tofu terragrunt tf pulumi cdk aws-cdk cdktf serverless sls sst sam azd amplify eb vagrant'
 const PLATFORMS = `heroku fly flyctl vercel vc netlify ntl netlify-cli railway wrangler supabase firebase firebase-tools turso
-  neon neonctl pscale kafka-topics kafka-topics.sh`
+  neon neonctl pscale vault bao kafka-topics kafka-topics.sh`
 
 /** Where several claim a program, they are asked in this order. */
 export const SHELVES: readonly Shelf[] = [
@@ -23,13 +23,13 @@ export const SHELVES: readonly Shelf[] = [
   ],
   [
     `Remove-Item Set-Content Copy-Item Move-Item robocopy xcopy format-volume clear-disk initialize-disk remove-partition
-    remove-virtualdisk remove-storagepool clear-recyclebin format diskpart vssadmin wbadmin reg wsl`,
+    remove-virtualdisk remove-storagepool clear-recyclebin format diskpart vssadmin wbadmin reg wsl remove-* invoke-sqlcmd`,
     async () => (await import('./windows/index.ts')).WINDOWS_READERS,
   ],
   ['git patch', async () => (await import('./git/readers.ts')).GIT_READERS],
   ['jackline jackline.cjs node claude', async () => [(await import('./consent.ts')).consentRule]],
   [
-    'python py node nodejs bun deno tsx ts-node ruby perl',
+    'python py node nodejs bun deno tsx ts-node ruby perl php',
     () => import('./inline-code.ts').then((code) => [code.escapeRule, code.inlineCode]),
   ],
   ['sh bash zsh dash ksh ash source', async () => [(await import('./scripts/shell-files.ts')).shellFiles]],

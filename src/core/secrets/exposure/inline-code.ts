@@ -27,10 +27,7 @@ export interface Printed {
 /** Undefined unless the call runs code that is written out. */
 export async function printedByCode(call: Call): Promise<Printed | undefined> {
   const { program, args } = call
-  const inline =
-    program === 'php' && args[0] === '-r'
-      ? { text: args[1] ?? '', isOnStdin: false }
-      : tongueOf(program) && (await inlineCodeOf(call))
+  const inline = tongueOf(program) && (await inlineCodeOf(call))
   if (!inline) return undefined
   const { isOnStdin } = inline
   const code = inline.text.slice(0, 50_000)

@@ -35,7 +35,7 @@ export const BUILTINS = new Map<string, Builtin>([
   ['readarray', mapfile],
   ['printf', printf],
   ['let', ({ args }, state) => ending(setAll(state, args.flatMap(leadingName), [NAME]), 'either')],
-  ['getopts', ({ args }, state) => ending(setAll(state, [args[1] ?? '', 'OPTARG'], [ANY]), 'either')],
+  ['getopts', getopts],
 ])
 
 function leadingName(expression: string): string[] {
@@ -87,6 +87,15 @@ function set({ args }: Call, state: State): Outcome[] {
   const rest = args.slice(args[at] === '--' ? at + 1 : at)
   const positional = at < args.length ? [state.positional[0] ?? '', ...rest] : state.positional
   return ending({ ...state, options, positional }, 'ok')
+}
+
+/** Which option comes next is not followed, so it is known only if there is just one. */
+function getopts({ args: [, name = '', ...own] }: Call, state: State): Outcome[] {
+  const given = (own.length > 0 ? own : state.positional.slice(1)).filter((word) => word[0] === '-' || !isKnown(word))
+  const letter = /^-(\w)$/.exec(given.join(' '))?.[1] ?? ANY
+  return given.length === 0
+    ? ending(state, 'failed')
+    : ending(withVariable(setAll(state, ['OPTARG'], [ANY]), name, [letter]), 'either')
 }
 
 function shopt({ args }: Call, state: State): Outcome[] {

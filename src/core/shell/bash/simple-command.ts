@@ -46,8 +46,8 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
     }
     const isAssigning = node.args.some(({ type }) => type === 'Assignment')
     const shell = { variables: state.variables, isTracing: state.options.has('xtrace') }
-    const listing = isAssigning ? undefined : await scope.world.onlooker?.meetCommand(call, shell)
-    if (listing) return ending(print(opened, listing, inner), 'ok')
+    const listing = await scope.world.onlooker?.meetCommand(call, shell)
+    if (listing && !isAssigning) return ending(print(opened, listing, inner), 'ok')
     if (isDeclaring) return ending(await declare(program, args, node.args, expansion, state), 'ok')
     const outcomes = await dispatch(call, state, inner)
     const last = args.at(-1) ?? program

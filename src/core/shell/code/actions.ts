@@ -1,7 +1,9 @@
 // What a piece of code does to files, and which commands it runs.
 
+import { listAt, receiverIn, splitOutside } from './brackets.ts'
+import { clientCommands } from './clients.ts'
 import type { Source, Tongue } from './source.ts'
-import { receiverIn, splitOutside, type Value, Values } from './values.ts'
+import { type Value, Values } from './values.ts'
 
 export type Action =
   | { kind: 'delete' | 'delete tree' | 'write' | 'append' | 'read' | 'enter' | 'shell'; targets: readonly Value[] }
@@ -56,6 +58,16 @@ const CALLS: Record<Tongue, Partial<Record<Deed, string>>> = {
     enter: 'chdir',
     run: 'system|exec',
   },
+  php: {
+    delete: 'unlink',
+    write: 'file_put_contents',
+    open: 'fopen',
+    read: 'file_get_contents|file_exists',
+    move: 'rename',
+    copy: 'copy',
+    enter: 'chdir',
+    run: '(?<!>)(?:system|exec|shell_exec|passthru)',
+  },
 }
 
 export function actionsOf(source: Source, home: string, args: readonly string[]): Action[] {
@@ -71,16 +83,16 @@ export function actionsOf(source: Source, home: string, args: readonly string[])
 
   // A call's arguments are worked out before it, so a file may be read inside the call that writes it.
   const endOf = ({ 0: name, index }: RegExpExecArray): number =>
-    index + name.length + (name[0] === '§' ? 0 : String(values.listAt(index + name.length)).length)
+    index + name.length + (name[0] === '§' ? 0 : String(listAt(code, index + name.length)).length)
   const calls = [...code.matchAll(finder)].map((found) => ({ found, end: endOf(found) })).sort((a, b) => a.end - b.end)
-  return calls.flatMap(({ found }): Action[] => {
+  const actions = calls.flatMap(({ found }): Action[] => {
     const { 0: name, index: at } = found
     const deed = deeds[found.slice(1).findIndex((group) => group !== undefined)]?.[0]
     if (deed === undefined) {
       const isCommand = hasBareCalls && /^(?:`|%x|qx)/.test(literals[Number(found.at(-1))]?.opening ?? '')
       return isCommand ? [{ kind: 'shell', targets: values.of(name, at) }] : []
     }
-    const given = values.listAt(at + name.length)
+    const given = listAt(code, at + name.length)
     const items = name[0] === '.' ? [receiverIn(code.slice(Math.max(0, at - 500), at)), ...given] : given
     const [first = [], second = []] = items.slice(0, 2).map((item) => values.of(item, at))
     const settings = items.slice(1).join(',')
@@ -92,7 +104,15 @@ export function actionsOf(source: Source, home: string, args: readonly string[])
         return [{ kind: deed, targets: hasBareCalls ? items.flatMap((item) => values.of(item, at)) : first }]
       case 'write': {
         const [, flag = ''] = /(?:flags?|mode)\s*:\s*(§\d+§)/.exec(settings) ?? []
-        return [{ kind: /^(?:a|.x)/.test(values.of(flag, at)[0]?.text ?? '') ? 'append' : 'write', targets: first }]
+        return [
+          {
+            kind:
+              /^(?:a|.x)/.test(values.of(flag, at)[0]?.text ?? '') || settings.includes('FILE_APPEND')
+                ? 'append'
+                : 'write',
+            targets: first,
+          },
+        ]
       }
       case 'open':
         return [
@@ -111,6 +131,7 @@ export function actionsOf(source: Source, home: string, args: readonly string[])
         return [{ kind: deed, targets: first }]
     }
   })
+  return [...actions, ...clientCommands(source, values).map((words): Action => ({ kind: 'run', words }))]
 }
 
 function opening(tongue: Tongue, given: readonly (readonly Value[])[], items: readonly string[]): Action {
@@ -131,7 +152,7 @@ function running(items: readonly string[], at: number, values: Values, tongue: T
     .filter((item) => !/^(?:\w+\s*[=:](?!=)|\{|\(.*=>|function)/s.test(item))
   const [first = ''] = positional
   const isList = (item: string): boolean => item.startsWith('[')
-  if (!isList(first) && (tongue === 'python' || positional.length === 1)) {
+  if (!isList(first) && (tongue === 'python' || tongue === 'php' || positional.length === 1)) {
     return { kind: 'shell', targets: values.of(first.replace(/\.split\(\)$/, ''), at) }
   }
   const words = (tongue === 'python' ? [first] : positional).flatMap((item) =>

@@ -1,10 +1,10 @@
-// Python, JavaScript, Ruby or Perl with its comments gone and its strings set aside, so that neither is taken for code.
+// Python, JavaScript, Ruby, Perl or PHP with its comments gone and its strings set aside, so that neither is taken for code.
 
 import { decodeEscapes } from '../quote.ts'
 import { ANY } from '../unknown.ts'
 import type { Call, Files } from '../world.ts'
 
-export type Tongue = 'python' | 'javascript' | 'ruby' | 'perl'
+export type Tongue = 'python' | 'javascript' | 'ruby' | 'perl' | 'php'
 
 export interface Literal {
   /** As it is written between its quotes. */
@@ -27,15 +27,16 @@ const PATTERN = String.raw`(?<=[=(,:~!&|] ?)/(?:\\.|\[[^\]\n]*\]|[^/\\\n*[])(?:\
 const TOKENS: Record<Tongue, string> = {
   python: String.raw`#.*|(?:\b[rRbBfFuU]{1,2})?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|${QUOTED})`,
   javascript: String.raw`//.*|/\*[^]*?\*/|${QUOTED}|${BACKTICKS}|${PATTERN}`,
-  ruby: String.raw`#.*|${MULTILINE}|${BACKTICKS}|${PATTERN}|%x(?:\([^()]*\)|\{[^{}]*\})`,
-  perl: String.raw`(?<!\$)#.*|${MULTILINE}|${BACKTICKS}|${PATTERN}|\bq[qx]?(?:\([^()]*\)|\{[^{}]*\})`,
+  ruby: String.raw`#.*|${MULTILINE}|${BACKTICKS}|${PATTERN}|%[xw](?:\[[^\]]*\]|\([^()]*\)|\{[^{}]*\})`,
+  perl: String.raw`(?<!\$)#.*|${MULTILINE}|${BACKTICKS}|${PATTERN}|\bq[qx]?(?:\([^()]*\)|\{[^{}]*\})|<[\w./]*\*[\w./*]*>`,
+  php: String.raw`(?:#|//).*|/\*[^]*?\*/|${MULTILINE}`,
 }
 const LONGEST_CODE = 200_000
 
 export function tongueOf(program: string): Tongue | undefined {
   if (/^(?:python[\d.]*|py|pypy3?)$/.test(program)) return 'python'
   if (/^(?:node|nodejs|bun|deno|tsx|ts-node)$/.test(program)) return 'javascript'
-  return program === 'ruby' || program === 'perl' ? program : undefined
+  return program === 'ruby' || program === 'perl' || program === 'php' ? program : undefined
 }
 
 export function sourceOf(text: string, tongue: Tongue): Source {
@@ -43,9 +44,10 @@ export function sourceOf(text: string, tongue: Tongue): Source {
   const code = text
     .slice(0, LONGEST_CODE)
     .replaceAll('§', ANY)
+    .replace(/require\(['"](?:(rimraf)|fs-extra)['"]\)(?=[.(])/g, (_, name = 'fse') => name)
     .replace(new RegExp(TOKENS[tongue], 'g'), (token) => {
       if (/^[#/]/.test(token)) return ' '
-      const [opening = ''] = /^(?:\w*(?:"""|'''|["'`])|[%\w]+.)/.exec(token) ?? []
+      const [opening = ''] = /^(?:\w*(?:"""|'''|["'`])|[%\w]+.|<)/.exec(token) ?? []
       const closing = /"""|'''/.test(opening) && token.length > opening.length + 2 ? 3 : 1
       return `§${literals.push({ opening, raw: token.slice(opening.length, -closing) }) - 1}§`
     })
@@ -60,6 +62,7 @@ export function textOf({ raw, opening }: Literal, tongue: Tongue, lookUp: (expre
     python: /f/i.test(opening) ? /\{([^{}]*)\}/g : undefined,
     javascript: opening === '`' ? /\$\{([^{}]*)\}/g : undefined,
     ruby: isPlain ? undefined : /#\{([^{}]*)\}/g,
+    php: isPlain ? undefined : /(\$\w+)/g,
     perl: isPlain ? undefined : /(\$\w+(?:\{\w+\})?)/g,
   }[tongue]
   return slots ? text.replace(slots, (_, expression) => lookUp(expression)) : text
@@ -79,6 +82,7 @@ export async function inlineCodeOf({ program, args, stdin }: Call, files?: Files
     javascript: /^(?:-p?e|-p|--eval|--print|eval)$/,
     ruby: /^-[a-z]*e$/,
     perl: /^-[a-z0-9]*[eE]$/,
+    php: /^-r$/,
   }[tongueOf(program) ?? 'perl']
   const isOperand = (arg: string, at: number): boolean =>
     (arg[0] !== '-' || arg === '-' || arg === '-m') &&

@@ -1,5 +1,6 @@
-// Plain Makefiles. Functions, includes and what a conditional sets are unknown.
+// Plain Makefiles. Functions, includes and the environment are unknown.
 
+import { child } from '../../../paths.ts'
 import { Options } from '../../../shell/options.ts'
 import { ANY } from '../../../shell/unknown.ts'
 import { NOTHING, type Reader } from '../rule.ts'
@@ -30,7 +31,9 @@ export const make: Reader = {
     const makefile = new Makefile(manifest.text, new Map([['CURDIR', manifest.folder], ...settings]), call.exported)
     const named = options.operands.filter((word) => !/=|^\d+$/.test(word))
     const goals = named.length > 0 ? named : [makefile.defaultGoal]
-    const lines = makefile.linesFor(goals)
+    const modifiedMs = async (name: string): Promise<number | undefined> =>
+      (await surroundings.files.stat(child(manifest.folder, name), true))?.modifiedMs
+    const lines = await makefile.linesFor(goals, modifiedMs)
     const passages = (makefile.isOneShell ? [lines.join('\n')] : lines).map((text) => ({ text }))
     return runPassages(
       passages,
@@ -56,7 +59,7 @@ class Makefile {
   ) {
     for (const [name, value] of exported) this.variables.set(name, value)
     let current: Target[] = []
-    let conditions = 0
+    const conditions: (boolean | undefined)[] = []
     for (const line of text
       .replace(/^define .*?^endef/gms, '')
       .replace(/\\\n[ \t]*/g, ' ')
@@ -64,10 +67,14 @@ class Makefile {
       const plain = line.replace(/#.*/, '').trim()
       const [, name, kind = '', value = ''] = ASSIGNMENT.exec(plain) ?? []
       const [, heads, needs = '', inline] = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/.exec(plain) ?? []
-      if (line[0] === '\t') for (const { recipe } of conditions === 0 ? current : []) recipe.push(line.slice(1))
-      else if (/^ifn?(?:eq|def)\b/.test(plain)) conditions++
-      else if (plain === 'endif') conditions--
-      else if (name) this.assign(name, kind, conditions > 0 || kind === '!' ? ANY : value)
+      if (line[0] === '\t')
+        for (const { recipe } of conditions.every(Boolean) ? current : []) recipe.push(line.slice(1))
+      else if (/^ifn?(?:eq|def)\b/.test(plain)) conditions.push(this.isMet(plain))
+      else if (plain === 'endif') conditions.pop()
+      else if (/^else\b/.test(plain))
+        conditions.push(conditions.at(-1) === undefined || plain !== 'else' ? void conditions.pop() : !conditions.pop())
+      else if (conditions.includes(false)) continue
+      else if (name) this.assign(name, kind, conditions.includes(undefined) || kind === '!' ? ANY : value)
       else if (heads) {
         current = this.wordsOf(heads).map((head) => {
           const target = this.targets.get(head) ?? { needs: [], recipe: [] }
@@ -88,14 +95,35 @@ class Makefile {
     return this.targets.has('.ONESHELL')
   }
 
-  /** Those of what the goals need come first. */
-  linesFor(goals: readonly string[], done = new Set<string>()): string[] {
-    return goals.flatMap((goal) => {
+  /** Those of what the goals need come first. A file that is newer than all it needs is not made again. */
+  async linesFor(
+    goals: readonly string[],
+    modifiedMs: (name: string) => Promise<number | undefined>,
+    done = new Set<string>(),
+  ): Promise<string[]> {
+    const timeOf = async (name: string): Promise<number> =>
+      (this.targets.get('.PHONY')?.needs.includes(name) ? undefined : await modifiedMs(name)) ?? Number.NaN
+    const lines: string[] = []
+    for (const goal of goals) {
       const target = done.has(goal) ? undefined : this.targets.get(goal)
       done.add(goal)
-      const own = target?.recipe.map((line) => this.expanded(line, goal).replace(/^[\s@+-]+/, '')) ?? []
-      return [...this.linesFor(target?.needs ?? [], done), ...own]
-    })
+      if (!target) continue
+      const before = await this.linesFor(target.needs, modifiedMs, done)
+      const [own = Number.NaN, ...needed] = await Promise.all([goal, ...target.needs].map(timeOf))
+      if (before.length === 0 && own >= Math.max(0, ...needed)) continue
+      lines.push(...before, ...target.recipe.map((line) => this.expanded(line, goal).replace(/^[\s@+-]+/, '')))
+    }
+    return lines
+  }
+
+  /** Undefined where it depends on what is not known. */
+  private isMet(condition: string): boolean | undefined {
+    const [, not, kind, rest = ''] = /^if(n?)(eq|def)\s*(.*)/.exec(condition) ?? []
+    const sides = this.expanded(kind === 'def' ? `$(${rest})` : rest.slice(1, -1))
+      .split(',')
+      .map((side) => side.trim())
+    if (sides.some((side) => side.includes(ANY)) || (kind === 'eq' && sides.length !== 2)) return undefined
+    return (kind === 'def' ? sides[0] !== '' : sides[0] === sides[1]) !== (not === 'n')
   }
 
   private assign(name: string, kind: string, value: string): void {

@@ -42,6 +42,8 @@ export const forgeRule: Rule = {
         verb(/^release delete-asset (\S+) /, 'the file {} of the release {1}', 'release view {1}'),
         verb(/^issue delete /, 'the issue {} and its comments', 'issue close {}'),
         verb(/^(gist|project|codespace|secret|mr) (?:delete|remove) /, 'the {1} {}', '{1} list'),
+        verb(/^repo sync (?=\S)/, 'the commits that only the fork {} has', 'repo sync {}', { needs: / --force / }),
+        verb(/^api \S*\/git\/refs\/(\S+) /, 'the commits that only {1} has', 'repo view', { needs: / force=true / }),
         verb(/^api /, byApi, 'api {}'),
       ],
     },

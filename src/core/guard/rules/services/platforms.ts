@@ -142,6 +142,12 @@ export const platformRule: Rule = {
         verb(/^(branch(?:es)?) reset /, 'the present data of the branch {}', '{1} list'),
       ],
     },
+    'vault bao': {
+      verbs: [
+        verb(/^kv (?:metadata delete|destroy) /, 'the stored versions of the secret {}', 'kv metadata get {}'),
+        verb(/^secrets disable /, 'every secret under {}', 'secrets list'),
+      ],
+    },
     'kafka-topics kafka-topics.sh': {
       valued: '--topic',
       scope: '--bootstrap-server',

@@ -1,6 +1,7 @@
 import type { Reader } from '../rule.ts'
 import { copyItemRule, removeItemRule, setContentRule } from './files.ts'
 import { robocopyRule } from './robocopy.ts'
+import { cmdletServiceRule } from './services.ts'
 import { windowsSystemRule } from './system.ts'
 
 export const WINDOWS_READERS: readonly Reader[] = [
@@ -9,4 +10,5 @@ export const WINDOWS_READERS: readonly Reader[] = [
   copyItemRule,
   robocopyRule,
   windowsSystemRule,
+  cmdletServiceRule,
 ]
