@@ -33,6 +33,11 @@ describe('a known value is hidden', () => {
     ['in hex with colons', Buffer.from(VALUE).toString('hex').toUpperCase().match(/../g).join(':')],
     ['wrapped', `${VALUE.slice(0, 5)}\n${VALUE.slice(5)}`],
     ['split by colours', VALUE.replace(/.{6}/g, '\x1b[31m$&\x1b[0m')],
+    ['as a list of bytes', [...Buffer.from(VALUE)].join(', ')],
+    ['in base64 twice', base64(base64(VALUE))],
+    ['in lower case', VALUE.toLowerCase()],
+    ['in UTF-16', [...VALUE].join('\0')],
+    ['in base64 of UTF-16', Buffer.from(VALUE, 'utf16le').toString('base64')],
     ['as a fragment', VALUE.slice(11, 19)],
   ])('%s', (_, spelled) => {
     expect(knowing(VALUE, ODD).redact(`before ${spelled} after`)).toMatch(
@@ -101,13 +106,28 @@ test.each([
   ['a container spec', (v) => `- name: DB_PASSWORD\n  value: ${v}`],
   ['a connection string', (v) => `Server=db;User Id=app;Password=${v};Encrypt=true`],
   ['a flag', (v) => `mysql -u app -p${v} shop`],
+  ['a message', (v) => `Incorrect API key provided: ${v}`],
+  ['a numbered name', (v) => `PASSWORD2=${v}`],
+  ['a list', (v) => `api_keys:\n  - ${v}`],
+  ['the next line', (v) => `const secret =\n  "${v}"`],
+  ['a URL whose user is an address', (v) => `smtp://me@corp.test:${v}@smtp.test`],
+  ['a Go DSN', (v) => `app:${v}@tcp(db:3306)/shop`],
+  ['an Oracle DSN', (v) => `jdbc:oracle:thin:scott/${v}@db:1521/x`],
+  ['an RPC URL', (v) => `https://mainnet.infura.io/v3/${v}`],
+  ['a Terraform output', (v) => `{"sensitive": true, "type": "string", "value": "${v}"}`],
+  ['a fallback', (v) => `process.env.JWT_SECRET || "${v}"`],
+  ['a setter', (v) => `ds.setPassword("${v}")`],
+  ['a call', (v) => `props.put("password", "${v}")`],
+  ['a macro', (v) => `#define WIFI_PASSWORD "${v}"`],
+  ['a PHP dump', (v) => `[password] => ${v}`],
+  ["sqlcmd's flag", (v) => `sqlcmd -U sa -P ${v}`],
   ['a Kubernetes Secret', (v) => `kind: Secret\ndata:\n  billing: ${v}\n`],
 ])('a value that it was never told is hidden in %s, and then anywhere', (_, spell) => {
   const redactor = new Redactor()
   expect(redactor.redact(spell(VALUE))).toMatch(
     new RegExp(
       `^${spell('\0')
-        .replace(/[.?[\]{}]/g, '\\$&')
+        .replace(/[.?[\]{}()|]/g, '\\$&')
         .replace('\0', '‹hidden: [^›]+›')}$`,
     ),
   )
@@ -120,6 +140,12 @@ test.each([
   ['with a file name before each line', (key) => key.replace(/^/gm, 'certs/a.pem:')],
   ['without its end', (key) => key.split('\n').slice(0, 9).join('\n')],
   ['without its start', (key) => key.split('\n').slice(9).join('\n')],
+  ['as joined strings', (key) => key.replace(/.+/g, "  '$&\\n' +")],
+  ['through cat -A, without its end', (key) => key.replaceAll('\n', '$\n').slice(0, -40)],
+  ['in a JSON log', (key) => key.replace(/.+/g, '{"log":"$&\\n","stream":"stdout"}')],
+  ['as a list', (key) => JSON.stringify(key.split('\n'))],
+  ['in XML', (key) => key.replaceAll('\n', '&#xA;')],
+  ['in a URL', encodeURIComponent],
   ['on one line', (key) => key.replaceAll('\n', ' ')],
 ])('a private key is hidden %s', (_, spell) => {
   const shown = new Redactor().redact(spell(privateKey('key')))
@@ -127,6 +153,25 @@ test.each([
 })
 
 test.each([
+  ['by openssl', (v) => `priv:\n    ${v}\npub:`, drawn('number', 30, HEX).match(/../g).join(':')],
+  ['of a JSON Web Key', (v) => `{"kty":"EC","x":"${drawn('x', 43)}","d":"${v}"}`, drawn('d', 43)],
+  ['of words', (v) => `"passphrase": "${v}"`, 'amber horse window staple'],
+  ['like a variable', (v) => `"password": "${v}"`, `$${VALUE}`],
+  ['with a slash', (v) => `postgres://app:${v}@db/shop`, `${drawn('left', 6)}/${drawn('right', 6)}`],
+])('only the private part is hidden: %s', (_, spell, value) => {
+  expect(new Redactor().redact(spell(value)).replace(/‹.*›/, '?')).toBe(spell('?'))
+})
+
+test.each([
+  `"src/auth/token.ts": "${drawn('file', 40, HEX)}"`,
+  `arn:aws:secretsmanager:eu-west-1:123456789012:secret:shop-db-${drawn('arn', 6)}`,
+  'secret: projects/123456/secrets/db-pass/versions/3',
+  'privateKey: ed25519PrivateKey,',
+  "'password' => 'required|min:8|confirmed',",
+  'password: "#login-password",',
+  '"password": "please enter your password"',
+  '#define TXT_DHE_PSK_WITH_AES_128_CCM "DHE-PSK-AES128-CCM"',
+  'kind: ConfigMap\ndata:\n  mode: production2024\n---\nkind: Secret\ndata: {}',
   `commit ${drawn('sha', 40, HEX)} fix token refresh`,
   `"integrity": "sha512-${base64(drawn('sum', 64))}"`,
   `cache_key: ${drawn('cache', 32, HEX)}`,

@@ -31,6 +31,9 @@ test.each([
   `# DB_PASSWORD=${WORDS}\nDB_PASSWORD=another-one-now`,
   `TITLE="open\nDB_PASSWORD=${WORDS}\nNAME="x"`,
   `not a setting\nBANNER="one\ntwo"\ndbPassword=${WORDS}`,
+  `DB_PASSWORD2=${WORDS}`,
+  `MNEMONIC=${WORDS}`,
+  `DB_PASSWORD=another-one-now # old: ${WORDS}`,
   `DATABASE_URL=mysql://app:${WORDS.replace('-', '%2D')}@db/shop`,
 ])('the value is hidden after %j', async (envFile) => {
   expect(await shownWith(envFile, `sent ${WORDS}.`)).toMatch(/^sent ‹hidden: \w+›\.$/)
@@ -43,6 +46,12 @@ test.each([
   ['TOKEN_TTL=86400000', '86400000'],
   ['AUTH_PROVIDER=google-oauth', 'google-oauth'],
   ['TOKEN_URL=https://login.example.com/oauth/token', 'https://login.example.com/oauth/token'],
+  ['SORT_KEY=created_at', 'created_at'],
+  ['S3_KEY=exports/daily.csv', 'exports/daily.csv'],
+  ['SECRET_REGION=eu-west-1', 'eu-west-1'],
+  ['KMS_KEY_ID=alias/shop-prod', 'alias/shop-prod'],
+  ['PASSWORD_HASHER=pbkdf2_sha256', 'pbkdf2_sha256'],
+  [`STRIPE_PRO=price_${TOKEN}`, `price_${TOKEN}`],
   ['PW=1234567', '1234567'],
   [`ACCOUNT_ID=${TOKEN}`, TOKEN],
   [`NEXT_PUBLIC_MAPS_KEY=${TOKEN}`, TOKEN],
@@ -50,6 +59,20 @@ test.each([
   [`DATABASE_URL=postgres://app:${PASSWORD}@db.internal.test/shop`, 'db.internal.test/shop'],
 ])('after %j, %j stays', async (envFile, text) => {
   expect(await shownWith(envFile, text)).toBe(text)
+})
+
+test.each([
+  ['API_KEYS=abc,', drawn('listed', 20)],
+  ['DB_CREDS=', drawn('creds', 20)],
+  ['DB_PASSWORD=', 'blue.tiger.moon'],
+  ['RPC_URL=https://node.test/v2/', drawn('rpc')],
+])('what follows %j is hidden', async (head, value) => {
+  expect(await shownWith(head + value, value)).toMatch(/^‹hidden: \w+›$/)
+})
+
+test('the quote that opens a value of many lines is no part of it', async () => {
+  const file = `K_SECRET="${drawn('one')}\n${drawn('two')}"`
+  expect(await shownWith(file, file)).toBe('K_SECRET="‹hidden: K_SECRET›"')
 })
 
 test('secretKeys and identifierKeys overrule the names', async () => {

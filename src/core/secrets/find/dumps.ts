@@ -1,6 +1,6 @@
-// Reads hex and `od -c` dumps back, so that a secret is found in them as in any text.
+// Reads hex, `od -c` dumps and lists of bytes back, so that a secret is found in them as in any text.
 
-import type { Finder } from './sieve.ts'
+import { type Finder, matchAt, type Scan } from './sieve.ts'
 import type { Span } from './span.ts'
 
 const GAP = '(?: {1,3}|,? ?0x|\\\\x|[:,%-])?'
@@ -10,6 +10,9 @@ const DUMP_LINE =
   /^(?:\s*\d+[\t→])?\s*(?:0x)?[\da-f]{4,16}:?\s{1,2}((?: ?[\da-f]{2}){1,32}(?: {2}[\da-f]{2}(?: [\da-f]{2}){0,7}(?= |$))?)(?= {2}|\r?$)/di
 const CHARACTER_LINE = /^\d{7}((?: {3}[^\n]| {2}\\.| \d{3})+)\r?$/d
 const RUN = new RegExp(`[\\da-f]{2}(?:(?:\\r?\\n {0,4})?${GAP}[\\da-f]{2}){0,4000}`, 'iy')
+const PRINTABLE = '(?:3[2-9]|[4-9]\\d|1[01]\\d|12[0-6])'
+/** Bytes as Go, Rust, Java and Node print them. */
+const DECIMALS = new RegExp(`(?<![\\w.])${PRINTABLE}(?:[,\\s]{1,20}${PRINTABLE}\\b){7,4000}`, 'y')
 const RUN_CHARACTER = /[\da-fA-Fx\\ :,%-]/
 const LONGEST_LINE = 200
 
@@ -21,7 +24,7 @@ interface Row {
   readonly bytes: string
 }
 
-export const dumps: Finder = {
+const hexDumps: Finder = {
   hints: [...'0abcdef'].flatMap((digit) =>
     ['0', ' 0', '  ', ' x', ':0', '-0', '\\x'].map((next) => `0${digit}${next}`),
   ),
@@ -36,6 +39,29 @@ export const dumps: Finder = {
       rows.length > 0 ? findInRows(rows, findIn, spans) : findInRun(text, at, reached, findIn, spans),
     )
   },
+}
+
+export const dumps: Finder = {
+  hints: hexDumps.hints,
+  lookAt(at, scan, reached) {
+    const next = scan.bytes[at + 2]
+    const start = scan.text[at - 1] === '1' ? at - 1 : at
+    const list = next === 0x2c || next === 0x20 ? matchAt(DECIMALS, scan.text, start)?.[0] : undefined
+    // With no number above 79 it may as well be hex.
+    if (list && /\d{3}|[89]\d/.test(list)) return findInDecimals(list, start, scan)
+    return hexDumps.lookAt(at, scan, reached)
+  },
+}
+
+function findInDecimals(list: string, start: number, { findIn, spans }: Scan): number {
+  const numbers = [...list.matchAll(/\d+/g)]
+  for (const span of findIn(String.fromCharCode(...numbers.map(([digits]) => Number(digits))))) {
+    const [first, last] = [numbers[span.start], numbers[span.end - 1]]
+    if (!first || !last) continue
+    const end = start + last.index + last[0].length
+    spans.push({ ...span, start: start + first.index, end, spelling: span.spelling && 'encoded' })
+  }
+  return start + list.length
 }
 
 function bytesOf(hex: string): string {

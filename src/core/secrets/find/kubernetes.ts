@@ -7,6 +7,8 @@ const DATA_BLOCK = /^([ \t\d→:+-]{0,40})(?:data|stringData):[ \t]*\r?\n|"(?:da
 const YAML_ENTRY =
   /([ \t\d→:+-]{0,60}?)([A-Za-z_.][\w.-]*): +["']?([^\n]*?)["']?\r?(?:\n|$)|([ \t\d→:+-]{0,60})([^\n]*)(?:\n|$)/dy
 const JSON_ENTRY = /\s*\\?"([\w.-]+)\\?": ?\\?"([^"\\]*)\\?",?/dy
+const DOCUMENT_END = /^[ \t\d→:+-]{0,20}---\s*$/
+const NEXT_OBJECT = /---|apiVersion|\{|- $/
 const KIND = /\bkind\\?"?: ?\\?"?(\w+)/g
 
 /** Every value under `data`, whatever its key is called. */
@@ -20,7 +22,9 @@ export const kubernetesData: Finder = {
 }
 
 function findData(text: string, spans: Span[]): void {
-  const kinds = [...text.matchAll(KIND)].filter(({ 1: kind = '' }) => /^(?:Secret|ConfigMap)$/.test(kind))
+  const kinds = [...text.matchAll(KIND)].filter(({ 1: kind = '' }) =>
+    /^(?:(?:External|Sealed)?Secret|ConfigMap)$/.test(kind),
+  )
   let next = 0
   let reached = 0
   for (const block of text.matchAll(DATA_BLOCK)) {
@@ -32,7 +36,7 @@ function findData(text: string, spans: Span[]): void {
     // Kubectl sorts keys, which puts the kind right after the data. People write it before.
     const isSorted =
       (kinds[next]?.index ?? Number.POSITIVE_INFINITY) - reached < 60 &&
-      !/---|apiVersion/.test(text.slice(reached, kinds[next]?.index))
+      !NEXT_OBJECT.test(text.slice(reached, kinds[next]?.index))
     if ((kinds[isSorted ? next : next - 1]?.[1] ?? 'Secret') !== 'Secret') continue
     for (const span of found)
       if (span.end - span.start >= 4 && !isPlaceholder(text.slice(span.start, span.end))) spans.push(span)
@@ -55,7 +59,7 @@ function yamlEntries(text: string, from: number, depth: number, found: Span[]): 
   for (let at = from; ; at = YAML_ENTRY.lastIndex) {
     YAML_ENTRY.lastIndex = at
     const entry = at < text.length ? YAML_ENTRY.exec(text) : null
-    if (!entry || (entry[1] ?? entry[4] ?? '').length <= depth) return at
+    if (!entry || (entry[1] ?? entry[4] ?? '').length <= depth || DOCUMENT_END.test(entry[0])) return at
     name = entry[2] ?? name
     const [start = 0, end = 0] = entry.indices?.[3] ?? entry.indices?.[5] ?? []
     // A line of a block may start with what could also be a line number.

@@ -1,36 +1,15 @@
-// Values that the name beside them calls secret: in JSON, YAML, TOML, INI, XML, code, flags, headers and queries.
+// Values that the name beside them calls secret.
 
-import { remember } from '../../remember.ts'
-import { type Strength, strengthOf } from './names.ts'
-import { type Finder, matchAt } from './sieve.ts'
-import { isHashOrUuid, isLocation, isPlaceholder, isVersion, looksRandom } from './values.ts'
+import { NAME_WORDS, NAMED, type Naming, namingOf, QUOTE } from './naming.ts'
+import { type Finder, matchAt, type Scan } from './sieve.ts'
+import { isSecret, type Value } from './verdict.ts'
 
-const QUOTE = `\\\\{0,7}["'\`]`
-const WORDS = 'pass|pw|secret|token|key|credential|auth|salt|pepper|cookie|sig'
-const JOINS = [
-  // `name: DB_PASSWORD` and `value: …`, as Kubernetes, .NET and Terraform write a pair.
-  `(?<pair>(?:${QUOTE})?(?:,|: ?\\{|</key>|</name>)?\\s{0,40}(?:(?:${QUOTE})?(?:Parameter)?value(?:${QUOTE})? ?[:=] ?|<string>|<value>))`,
-  `(?:${QUOTE}\\]?)?(?:: ?(?:string|str|&str) )?[ \\t]{0,40}(?<sign>=>|:=|:(?!:)|=(?![=~]))[ \\t]{0,40}(?:[|>][-+]?\\r?\\n[ \\t]{1,40})?`,
-  `(?<tag>(?: [\\w:]{1,20}="[^"<>]{0,40}")?"?>\\s{0,40}(?:<!\\[CDATA\\[)?)`,
-  `(?<comma>${QUOTE},\\s{0,20})(?=${QUOTE})`,
-  `(?<space>[ \\t]{1,20})(?=["']|\\S{0,24}\\d|[A-Za-z]{16})`,
-]
-const NAMED = new RegExp(`(?:${WORDS})(?<rest>[\\w.-]{0,40})(?:${JOINS.join('|')})`, 'yi')
-const OPENING = /[bru]?(\\{0,7}["'`])/y
+const OPENING = new RegExp(`[bru]?(${QUOTE})`, 'y')
 const BARE = /(?:[^\s"'`\\]|\\(?![nrt"'\\]))+/y
 const SCHEME = /(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|SSWS|OAuth|Negotiate|NTLM) +/iy
+const MAY_BE_VALUE = /(?:[bru]?\\{0,7}["'`][^"'`\n]{4}|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/y
+const NEXT_ITEM = new RegExp(`${QUOTE}?(?:,\\s{0,40}(?=${QUOTE})|\\r?\\n[ \\t]{0,40}- )`, 'y')
 const LONGEST_VALUE = 8_000
-
-const CODE =
-  /^[!&*@:([{<]|^[\w$]+(?:(?:\??\.|->|::)[A-Za-z_$#][\w$]*)+|^[\w$]+[!?]?[([<]|^[\w$]+(?:[,;)}]|&&|\|\||[?=]).*[:=(]/
-const ONLY_IN_URL = /^(?:key|sig|signature|x-(?:amz|goog)-signature)$/i
-const strengths = new Map<string, Strength | undefined>()
-
-interface Value {
-  readonly start: number
-  readonly text: string
-  readonly isQuoted: boolean
-}
 
 export interface KeyNames {
   readonly secret: ReadonlySet<string>
@@ -39,8 +18,9 @@ export interface KeyNames {
 }
 
 export const namedValues: Finder = {
-  hints: WORDS.split('|'),
-  lookAt(at, { text, keys, spans }) {
+  hints: NAME_WORDS,
+  lookAt(at, scan) {
+    const { text, keys } = scan
     NAMED.lastIndex = at
     if (!NAMED.test(text)) return at
     const from = NAMED.lastIndex
@@ -48,70 +28,21 @@ export const namedValues: Finder = {
     MAY_BE_VALUE.lastIndex = from
     const found = MAY_BE_VALUE.test(text) ? matchAt(NAMED, text, at) : null
     const naming = found && namingOf(found, text)
-    const value = naming && !keys.identifiers.has(naming.name) && valueAt(text, from, naming.stops)
-    if (!value) return from
-    const end = value.start + value.text.length
-    const isHidden = isSecret(value, naming, /^(?:$|\r?\n|\\n| +#)/.test(text.slice(end, end + 4)))
-    if (isHidden) spans.push({ start: value.start, end, name: naming.name })
-    return isHidden || value.text.length > 200 ? end : from
+    return naming && !keys.identifiers.has(naming.name) ? findValues(from, naming, scan) : from
   },
 }
 
-interface Naming {
-  readonly name: string
-  readonly strength: Strength
-  /** Set where a bare word may as well be prose. */
-  readonly needsQuotes: boolean
-  /** It stands where no code does: after a flag, in a URL or a tag, or as `NAME=value`. */
-  readonly isSetting: boolean
-  readonly mayBeHex: boolean
-  /** What ends a value without quotes. */
-  readonly stops: RegExp
-}
-
-/** Undefined unless the match is a secret's name, joined to a value in a way that is in use. */
-function namingOf(found: RegExpExecArray, text: string): Naming | undefined {
-  const { pair, sign, tag, comma, space } = found.groups ?? {}
-  const before = text.slice(Math.max(0, found.index - 61), found.index)
-  const head = startOfName(before)
-  const spelled = head + (/^[\w.-]+/.exec(found[0])?.[0] ?? '')
-  const lead = before.slice(0, before.length - head.length)
-  const name = (lead.endsWith('\\') ? spelled.replace(/^[nrt]/, '') : spelled).replace(/^-+D?(?=[a-z]|$)|^[-.]+/, '')
-  const isInUrl = sign === '=' && /(?:[?&]|&amp;|u0026)$/.test(lead)
-  if (strengths.size > 10_000) strengths.clear()
-  const strength = isInUrl && ONLY_IN_URL.test(name) ? 'faint' : remember(strengths, name, () => strengthOf(name))
-  if (!strength) return undefined
-
-  const isShouted = name === name.toUpperCase()
-  const isFlag = spelled.startsWith('--')
-  const isArgument = isShouted && strength !== 'faint' && /\(\s*\\*["']$/.test(lead)
-  if (comma && !isFlag && !isArgument) return undefined
-  if (space && !isFlag && !BEFORE_SPACED.test(lead.slice(lead.lastIndexOf('\n') + 1))) return undefined
-  if (tag && !/(?:<|<\w+:|(?:name|key)=")$/.test(lead)) return undefined
-
-  const isHeader = /authorization$/i.test(name)
-  const isSetting =
-    isFlag || isInUrl || tag !== undefined || (found[0].endsWith('=') && sign === '=' && !/[(,] ?$/.test(lead))
-  const isInMarkup = tag !== undefined || pair?.endsWith('>')
-  const isInList = lead.endsWith(';') || name.toLowerCase() === 'cookie'
-  return {
-    name,
-    strength: isHeader ? 'faint' : strength,
-    needsQuotes: space !== undefined && !isFlag && !lead.includes('login'),
-    isSetting,
-    mayBeHex: isHeader || strength !== 'faint' || (isShouted && isSetting) || /secret|pass|token|sig/i.test(name),
-    stops: isInMarkup ? /<|\]\]>/ : isInUrl ? /[&#)>]/ : isInList ? /;/ : /[,;&][\w.-]{2,30}=(?!=|$)|<\//,
+/** Returns where to go on from. A list is followed for as long as it holds secrets. */
+function findValues(from: number, naming: Naming, { text, spans }: Scan): number {
+  for (let at = from; ; at = NEXT_ITEM.lastIndex) {
+    const value = valueAt(text, at, naming.stops)
+    if (!value) return at
+    const end = value.start + value.text.length
+    const endsLine = /^(?:$|\r?\n|\\n| +#)/.test(text.slice(end, end + 4))
+    if (!isSecret(value, naming, endsLine)) return value.text.length > 200 ? end : at
+    spans.push({ start: value.start, end, name: naming.name })
+    if (!naming.isList || !matchAt(NEXT_ITEM, text, end)) return end
   }
-}
-
-/** Where only a space parts a name from its value. */
-const BEFORE_SPACED = /(?:ENV|login \S+|config set|set -x|setenv|setx|WITH|ENCRYPTED)\s+$|^\s*$/
-const MAY_BE_VALUE = /(?:[bru]?\\{0,7}["'`][^"'`\n]{4}|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/y
-
-function startOfName(before: string): string {
-  let at = before.length
-  while (at > 0 && /[\w.-]/.test(before[at - 1] as string)) at--
-  return before.slice(at)
 }
 
 function valueAt(text: string, from: number, stops: RegExp): Value | undefined {
@@ -132,47 +63,4 @@ function valueAt(text: string, from: number, stops: RegExp): Value | undefined {
   let end = bare.length
   while (end > 0 && ',;)}]'.includes(bare[end - 1] as string)) end--
   return { start, text: bare.slice(0, end), isQuoted: false }
-}
-
-function isSecret({ text, isQuoted }: Value, naming: Naming, endsLine: boolean): boolean {
-  const { isSetting, mayBeHex } = naming
-  const strength = naming.needsQuotes && !isQuoted ? 'faint' : naming.strength
-  if (text.length < 8 || text.includes('-----BEGIN') || isPlaceholder(text) || isLocation(text) || isVersion(text))
-    return false
-  if (/^(?:pk_|ssh-|AAAA[BCE]|MII[BC].{3}NBg|SHA256:|0x[\da-fA-F]{40}$|\$2[aby]\$|\$argon)/.test(text)) return false
-  const isPlain = /^[\w+/=.~%:|-]+$/.test(text)
-  // Prose, markup and patterns.
-  if (
-    /\s/.test(text)
-      ? !(strength === 'password' && isQuoted && /^(?:[a-z]{4} ){3}[a-z]{4}$/.test(text) && looksRandom(text))
-      : /[^ -~]{2}|\\[dswbu]|\(\?|\[\^|\[\w-\w|^\^|%[sd]\b/.test(text) && !(isSetting && endsLine)
-  )
-    return false
-  const isRandom = looksRandom(text)
-  const hasDigit = /\d/.test(text)
-  const isLiteral =
-    isQuoted || (isSetting && endsLine && !/^[a-z_]\w*(?:\.[a-z_]\w*)+(?:$|[([])|^[a-z_]+[([]/i.test(text))
-  if (
-    !isLiteral &&
-    CODE.test(text) &&
-    !(isRandom && hasDigit && (isPlain ? text.length >= 32 : endsLine && !/[;,{(]$|\(\)|["'.]/.test(text)))
-  )
-    return false
-  if (/^[\d.,_-]+$/.test(text)) return strength === 'password' && isRandom
-  if (strength === 'faint')
-    return (
-      isRandom && isPlain && text.length >= 16 && (isHashOrUuid(text) ? mayBeHex : hasDigit || /[a-z][A-Z]/.test(text))
-    )
-  if (isRandom && (hasDigit || text.length >= 16 || (strength === 'password' && (isLiteral || endsLine)))) return true
-  if (!isQuoted && !isSetting && !endsLine) return false
-  // What a person chose: words with a number or a sign, or several words.
-  const hasNumber = /\d\d/.test(text.replace(/(?:base|sha|int|float|utf|[ehr]s|aes|ed|x|p)-?\d+/gi, ''))
-  if (strength === 'secret') return hasNumber && /[a-z]/.test(text)
-  const isPhrase = /^[a-z]+(?:-[a-z]+){2,}$/i.test(text) && !/pass|secret|input|field|icon|form/i.test(text)
-  return (
-    hasNumber ||
-    isPhrase ||
-    ((isQuoted || isSetting) && /[a-z]/i.test(text) && /[\d!@#$%^&*]/.test(text)) ||
-    /[a-z]\d[a-z].*[!@#]|[!@#].*\d/i.test(text)
-  )
 }

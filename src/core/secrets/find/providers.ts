@@ -58,6 +58,7 @@ const TABLE: readonly (readonly [name: string, prefixes: string, body: string])[
   ['Dropbox', 'sl.', dotted(130)],
   ['Duffel', 'duffel_live_ duffel_test_', url(43)],
   ['Dynatrace', 'dt0c01. dt0s01. dt0s02. dt0s16.', `${upper(8)}\\.${upper(64)}`],
+  ['ElevenLabs', 'sk_', '[0-9a-f]{48}(?!\\w)'],
   ['EasyPost', 'EZAK EZTK', alnum(54)],
   [
     'Facebook',
@@ -161,6 +162,8 @@ export const MARKED_INSIDE: readonly (readonly [name: string, mark: string, arou
   ['Slack webhook', 'hooks.slack.com', /hooks\.slack\.com\\?\/\w+\\?\/(?:[A-Z0-9]+\\?\/){2}(?:\d+\/)?(\w{23,})/d],
   ['Discord webhook', '/api/webhooks/', /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]{60,})/d],
   ['Teams webhook', '/IncomingWebhook/', /\/IncomingWebhook\/([\w/-]{32,})/d],
+  ['Alchemy', 'alchemy.com', /alchemy\.com\/v2\/([\w-]{20,})/d],
+  ['Infura', 'infura.io', /infura\.io\/(?:ws\/)?v3\/(\w{20,})/d],
   ['Telegram', ':AA', /\d{8}:(AA[\w-]{32,34})(?![\w-])/d],
   ['Mailchimp', '-us', /\b([0-9a-f]{32}-us\d\d?)\b/d],
   ['Terraform Cloud', '.atlasv1.', /([A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,})/d],

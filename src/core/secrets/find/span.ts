@@ -10,6 +10,8 @@ export interface Span {
   readonly isUncoloured?: boolean
 }
 
+export type Stretch = [start: number, end: number]
+
 const TRUST = { whole: 3, encoded: 2, part: 0 }
 
 /** In order, with those that overlap made one, under the name that says most. */

@@ -12,9 +12,13 @@ export interface Needle {
   readonly random: readonly [from: number, to: number]
   /** It counts only between other than base64 letters: a line of a private key may also lie inside the public one. */
   readonly standsAlone: boolean
+  /** A spelling that is seldom met. It is looked for by its start alone, which keeps the search fast. */
+  readonly isRare?: boolean
 }
 
 const LONGEST_ENCODED = 400
+const RARE_LENGTHS = { least: 12, most: 128 }
+const OFFSETS = [0, 1, 2]
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }
 const ESCAPES =
   /(?:%(?:25)*[\da-f]{2}){1,12}|\\{1,8}(?:u[\da-f]{4}|x[\da-f]{2})|&(?:amp;)*(?:amp|lt|gt|quot|apos|#\d{1,6}|#x[\da-f]{1,5});|\+/gi
@@ -61,17 +65,34 @@ export function needlesFor(name: string, value: string): Needle[] {
   )
   if (value.length > LONGEST_ENCODED) return plain
   const [from, to] = randomPartOf(bytes)
-  const encoded = [0, 1, 2].flatMap((offset) => {
-    // The letters at both ends also depend on the bytes around the value.
-    const start = Math.ceil((offset * 4) / 3)
-    const text = btoa(' '.repeat(offset) + bytes).slice(start, Math.floor(((offset + bytes.length) * 4) / 3))
+  const encoded = OFFSETS.flatMap((offset) => {
+    const text = base64At(offset, bytes)
     const random = [Math.ceil((from * 4) / 3), Math.floor((to * 4) / 3)] as const
     const alphabets = new Set([text, text.replaceAll('+', ' '), text.replaceAll('+', '-').replaceAll('/', '_')])
     return [...alphabets].map(
       (spelled): Needle => ({ text: spelled, name, isBase64: true, random, standsAlone: false }),
     )
   })
-  return [...plain, ...encoded]
+  return [...plain, ...encoded, ...(isRandom ? rareNeedlesFor(name, value, bytes) : [])]
+}
+
+/** In another case, in UTF-16, in base64 twice, and as Compose or a UUID without dashes has it. */
+function rareNeedlesFor(name: string, value: string, bytes: string): Needle[] {
+  if (value.length < RARE_LENGTHS.least || value.length > RARE_LENGTHS.most) return []
+  const wide = [...bytes].join('\0')
+  const plain = [value.toUpperCase(), value.toLowerCase(), value.split('$').join('$$'), value.replaceAll('-', ''), wide]
+  const encoded = [base64At(0, base64At(0, bytes)), ...OFFSETS.map((offset) => base64At(offset, wide))]
+  return [...new Set([...plain, ...encoded])]
+    .filter((text) => text !== value && text.length >= RARE_LENGTHS.least)
+    .map((text) => ({ text, name, isBase64: encoded.includes(text), random: [0, 0], standsAlone: false, isRare: true }))
+}
+
+/** Without the letters at both ends, which also depend on the bytes around it. */
+function base64At(offset: number, bytes: string): string {
+  return btoa(' '.repeat(offset) + bytes).slice(
+    Math.ceil((offset * 4) / 3),
+    Math.floor(((offset + bytes.length) * 4) / 3),
+  )
 }
 
 /** Leaves out what other values share: a provider's prefix, the head of a JWT, and words at either end. */

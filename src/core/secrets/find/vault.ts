@@ -45,8 +45,7 @@ export class Vault {
       : needlesFor(name, value)
     for (const needle of needles) {
       this.unindexed.push(needle)
-      const bytes = asciiOf(needle.text)
-      for (let at = 0; at + 4 <= needle.text.length; at++) mark(this.fours, hashOf(wordAt(bytes, at)))
+      this.markFours(needle.isRare ? needle.text.slice(0, 8) : needle.text)
     }
     // An escape or a line break may leave no eight of its letters together. Each half then has a shorter sign.
     if (value.length >= 16 && (/[A-Za-z\d]{8}/.test(value) || /^[\w.-]+$/.test(value))) return
@@ -69,6 +68,13 @@ export class Vault {
         found.push(isRespelled ? { ...traced, spelling: 'encoded' } : traced)
       }
       for (const span of found) spans.push({ ...span, start: from + span.start, end: from + span.end })
+    }
+  }
+
+  private markFours(text: string): void {
+    for (let at = 0, word = 0; at < text.length; at++) {
+      word = (word >>> 8) | (Math.min(text.charCodeAt(at), 0x7f) << 24)
+      if (at >= 3) mark(this.fours, hashOf(word))
     }
   }
 
@@ -128,7 +134,9 @@ export class Vault {
 
   private placesOf(eight: string): readonly { needle: Needle; at: number }[] {
     for (const needle of this.unindexed.splice(0)) {
-      for (let at = 0; at + 8 <= needle.text.length; at++) {
+      // What counts only whole is found from its start.
+      const last = needle.random[1] === 0 ? 0 : needle.text.length - 8
+      for (let at = 0; at <= last; at++) {
         const key = needle.text.slice(at, at + 8)
         const known = this.places.get(key)
         if (!known) this.places.set(key, [{ needle, at }])
@@ -140,7 +148,7 @@ export class Vault {
 }
 
 function spanOf(
-  { text: value, name, isBase64, random, standsAlone }: Needle,
+  { text: value, name, isBase64, random, standsAlone, isRare }: Needle,
   at: number,
   length: number,
   text: string,
@@ -151,7 +159,7 @@ function spanOf(
   let [start, end] = [from, from + length]
   const continues = (beside: number): boolean => BASE64.test(text[beside] ?? '')
   if (standsAlone && ((continues(start - 1) && text[start - 2] !== '\\') || continues(end))) return undefined
-  if (!isBase64) return { start, end, name, spelling: isWhole ? 'whole' : 'part' }
+  if (!isBase64) return { start, end, name, spelling: isRare ? 'encoded' : isWhole ? 'whole' : 'part' }
   // The letters beside it hold some of its bits.
   if (continues(start - 1) && text[start - 1] !== '=') start--
   for (const last = end + 4; end < last && continues(end); ) end++

@@ -16,6 +16,7 @@ export interface EnvFile {
 const ASSIGNMENT =
   /^[ \t]*(#[# \t]{0,20})?(?:(?:export|set|declare -x|readonly)[ \t]+|\$env:)?["']?([A-Za-z_][\w.-]{0,200})["']?[ \t]*(?:[:?+]?=|:(?=[ \t]))[ \t]*/
 const AFTER_QUOTE = /[ \t]*[,;]?[ \t]*(?:#[^\n]*)?(?:\n|$)/y
+const FORMER_VALUE = /\s# ?(?:old|was|previous(?:ly)?)[:= ] ?["']?([^\s"']+)["']?$/i
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’' }
 
@@ -46,6 +47,8 @@ export function parseEnvFile(saved: string): EnvFile {
         readings: [...new Set(isOnOneLine ? quoted : [...quoted, ...bareReadings(rest)])].filter(Boolean),
         isCommentedOut: comment !== undefined,
       })
+      const former = FORMER_VALUE.exec(rest)?.[1]
+      if (former) entries.push({ name, readings: [former], isCommentedOut: true })
       if (!comment) valueEnd = Math.max(valueEnd, end)
       isBad = !comment && closer !== undefined && end < 0
     }
@@ -76,8 +79,9 @@ function quotedReadings(inner: string): string[] {
 function bareReadings(rest: string): string[] {
   const [uncommented = ''] = rest.split(/(?:^|\s)#/, 1)
   const value = uncommented.trimEnd()
-  const [beforeHash = ''] = value.split('#', 1)
+  const unopened = value.replace(/^["'`“‘]|;$/g, '')
+  const [beforeHash = ''] = unopened.split('#', 1)
   const unquoted = value.replace(/\\(.)|["'`“‘]/g, '$1')
   // Some loaders take what looks like a comment for the value.
-  return [value.replace(/^["'`“‘]|;$/g, ''), beforeHash, unquoted, /^#\S+$/.test(rest) ? rest : '']
+  return [unopened, beforeHash, unquoted, /^#\S+$/.test(rest) ? rest : '']
 }

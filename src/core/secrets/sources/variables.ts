@@ -3,7 +3,16 @@
 import type { KeyNames } from '../find/named-values.ts'
 import { isDescriptor, isSecretKey, partsOf, strengthOf } from '../find/names.ts'
 import { unescaped } from '../find/spellings.ts'
-import { isHashOrUuid, isLocation, isPlaceholder, isWord, looksRandom } from '../find/values.ts'
+import {
+  isCompoundName,
+  isHashOrUuid,
+  isLocation,
+  isPathOrUrl,
+  isPlaceholder,
+  isWord,
+  looksGenerated,
+  looksRandom,
+} from '../find/values.ts'
 import { SHORTEST_SECRET } from '../find/vault.ts'
 import { Redactor } from '../redactor.ts'
 
@@ -13,6 +22,10 @@ export interface Secret {
 }
 
 const PUBLIC = /public|publishable|(?:^|_)anon(?:_|$)/i
+/** What a service calls a price, an organization or an account. */
+const OBJECT_ID =
+  /^(?:(?:price|prod|plan|org|proj|prj|team|acct|cus|sub|user|asst|vs|file|app|bpc|txr|shr)[_-]|[A-Z]{2}[\da-f]{32}$)/
+const LOGIN_WITHOUT_SCHEME = /^[\w.-]{1,80}:(?!\/\/)(\S{8,200})@[\w.-]{1,200}(?::\d|\/|$)/
 const MAY_HOLD_ONE = /:\/\/|[=:].{8}|[\w+/.-]{20}/
 
 /** In an env file, a long random value is a secret under any name. The environment has many that are not. */
@@ -33,14 +46,17 @@ function isWholeSecret(name: string, value: string): boolean {
   const strength = strengthOf(name)
   // A password may look like anything, but not like a path from the root or a URL.
   if (strength === 'password' && !/^[/~.$]|:\/\//.test(value) && looksRandom(value)) return true
-  if (isPlaceholder(value) || isLocation(value) || /^(?:pk_|ssh-|\$\()/.test(value)) return false
+  const isPlace = strength === 'password' ? isPathOrUrl(value) : isLocation(value)
+  if (isPlace || isPlaceholder(value) || /^(?:pk_|ssh-|\$\()/.test(value)) return false
   if (!isSecretKey(name)) {
-    const isDrawn = /^[\w+/=-]{24,}$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value) && /\d/.test(value)
-    return isDrawn && !isDescriptor(name) && !PUBLIC.test(name) && looksRandom(value)
+    const isPublic = isDescriptor(name) || PUBLIC.test(name) || OBJECT_ID.test(value)
+    return !isPublic && /^[\w+/=-]{24,}$/.test(value) && looksGenerated(value)
   }
-  if (strength === 'password' || looksRandom(value)) return !/^\d+$/.test(value) || !isDescriptor(name)
-  if (isWord(value) || /^\d+[a-z]{0,3}$/.test(value)) return false
-  return strength === 'secret' || /^(?:id|name|key|private|dsn)$/.test(partsOf(name).at(-1) ?? '')
+  if (strength === 'password') return true
+  const isKey = strength === 'secret' || (strength === 'faint' && partsOf(name).at(-1) === 'key') || /^key$/i.test(name)
+  // Other names are as likely to be those of a setting.
+  if (!isKey) return looksRandom(value) && !isCompoundName(value) && !(/^\d+$/.test(value) && strength === undefined)
+  return looksRandom(value) || !(isWord(value) || /^\d+[a-z]{0,3}$/.test(value))
 }
 
 function linesOf(value: string): string[] {
@@ -49,15 +65,19 @@ function linesOf(value: string): string[] {
     return lines.map((line) => line.trim()).filter((line) => !/^-----/.test(line) && looksRandom(line))
   // A list of keys, as during a rotation.
   const items = value.split(/[,;] ?/)
-  return items.length > 1 && items.every((item) => item.length >= 16) ? items : []
+  if (items.length === 1) return []
+  return items.every((item) => item.length >= 16) ? items : items.filter(looksGenerated)
 }
 
 /** A URL's password, a token among other text, or the random end of a secret URL. */
 function partsIn(name: string, value: string): string[] {
   if (!MAY_HOLD_ONE.test(value) || PUBLIC.test(name) || /^[/~]/.test(value)) return []
   const found = new Redactor().find(value).map(({ start, end }) => value.slice(start, end))
-  const isSecretUrl = /^https?:\/\//.test(value) && (/hook/i.test(name) || (isSecretKey(name) && !isDescriptor(name)))
+  const isSecretUrl =
+    /^(?:http|ws)s?:\/\//.test(value) &&
+    (/hook|(?:^|_)rpc(?:_|$)/i.test(name) || (isSecretKey(name) && !isDescriptor(name)))
   const segments = isSecretUrl ? value.split(/[/?=&]/).slice(3) : []
   const drawn = segments.filter((part) => part.length >= 16 && (looksRandom(part) || isHashOrUuid(part)))
-  return [...found, ...drawn].flatMap((part) => (part.includes('%') ? [part, unescaped(part).text] : part))
+  const login = LOGIN_WITHOUT_SCHEME.exec(value)?.slice(1).filter(looksGenerated) ?? []
+  return [...found, ...drawn, ...login].flatMap((part) => (part.includes('%') ? [part, unescaped(part).text] : part))
 }
