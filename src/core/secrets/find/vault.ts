@@ -84,9 +84,12 @@ export class Vault {
     const likely: number[] = []
     // Any eight letters in a row hold one whole word of four, so only those need a look.
     const words = new Int32Array(bytes.buffer)
-    for (let word = 0, count = text.length >> 2; word < count; word++) {
-      const hash = Math.imul(words[word] as number, MIXER) >>> (32 - BITS)
-      if (((fours[hash >>> 3] as number) & (1 << (hash & 7))) === 0) continue
+    const count = text.length >> 2
+    for (
+      let word = nextMarked(fours, words, 0, count);
+      word < count;
+      word = nextMarked(fours, words, word + 1, count)
+    ) {
       const at = word * 4
       let start = Math.max(0, at - 4)
       while (start <= at && !this.mayStartAt(bytes, start)) start++
@@ -164,6 +167,13 @@ function spanOf(
   if (continues(start - 1) && text[start - 1] !== '=') start--
   for (const last = end + 4; end < last && continues(end); ) end++
   return { start, end, name, spelling: 'encoded' }
+}
+
+/** The hottest loop. By itself it is optimized early, and stays so. */
+function nextMarked(bits: Uint8Array, words: Int32Array, from: number, count: number): number {
+  let word = from
+  while (word < count && !isMarked(bits, hashOf(words[word] as number))) word++
+  return word
 }
 
 function wordAt(bytes: Uint8Array, at: number): number {
