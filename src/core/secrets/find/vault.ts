@@ -45,8 +45,7 @@ export class Vault {
       : needlesFor(name, value)
     for (const needle of needles) {
       this.unindexed.push(needle)
-      const bytes = asciiOf(needle.text)
-      for (let at = 0; at + 4 <= needle.text.length; at++) mark(this.fours, hashOf(wordAt(bytes, at)))
+      this.markFours(needle.isRare ? needle.text.slice(0, 8) : needle.text)
     }
     // An escape or a line break may leave no eight of its letters together. Each half then has a shorter sign.
     if (value.length >= 16 && (/[A-Za-z\d]{8}/.test(value) || /^[\w.-]+$/.test(value))) return
@@ -72,15 +71,25 @@ export class Vault {
     }
   }
 
+  private markFours(text: string): void {
+    for (let at = 0, word = 0; at < text.length; at++) {
+      word = (word >>> 8) | (Math.min(text.charCodeAt(at), 0x7f) << 24)
+      if (at >= 3) mark(this.fours, hashOf(word))
+    }
+  }
+
   /** The stretches that are worth a closer look. In most texts there are none. */
   private regionsIn(text: string, bytes: Uint8Array): [number, number][] {
     const { fours } = this
     const likely: number[] = []
     // Any eight letters in a row hold one whole word of four, so only those need a look.
     const words = new Int32Array(bytes.buffer)
-    for (let word = 0, count = text.length >> 2; word < count; word++) {
-      const hash = Math.imul(words[word] as number, MIXER) >>> (32 - BITS)
-      if (((fours[hash >>> 3] as number) & (1 << (hash & 7))) === 0) continue
+    const count = text.length >> 2
+    for (
+      let word = nextMarked(fours, words, 0, count);
+      word < count;
+      word = nextMarked(fours, words, word + 1, count)
+    ) {
       const at = word * 4
       let start = Math.max(0, at - 4)
       while (start <= at && !this.mayStartAt(bytes, start)) start++
@@ -128,7 +137,9 @@ export class Vault {
 
   private placesOf(eight: string): readonly { needle: Needle; at: number }[] {
     for (const needle of this.unindexed.splice(0)) {
-      for (let at = 0; at + 8 <= needle.text.length; at++) {
+      // What counts only whole is found from its start.
+      const last = needle.random[1] === 0 ? 0 : needle.text.length - 8
+      for (let at = 0; at <= last; at++) {
         const key = needle.text.slice(at, at + 8)
         const known = this.places.get(key)
         if (!known) this.places.set(key, [{ needle, at }])
@@ -140,7 +151,7 @@ export class Vault {
 }
 
 function spanOf(
-  { text: value, name, isBase64, random, standsAlone }: Needle,
+  { text: value, name, isBase64, random, standsAlone, isRare }: Needle,
   at: number,
   length: number,
   text: string,
@@ -151,11 +162,18 @@ function spanOf(
   let [start, end] = [from, from + length]
   const continues = (beside: number): boolean => BASE64.test(text[beside] ?? '')
   if (standsAlone && ((continues(start - 1) && text[start - 2] !== '\\') || continues(end))) return undefined
-  if (!isBase64) return { start, end, name, spelling: isWhole ? 'whole' : 'part' }
+  if (!isBase64) return { start, end, name, spelling: isRare ? 'encoded' : isWhole ? 'whole' : 'part' }
   // The letters beside it hold some of its bits.
   if (continues(start - 1) && text[start - 1] !== '=') start--
   for (const last = end + 4; end < last && continues(end); ) end++
   return { start, end, name, spelling: 'encoded' }
+}
+
+/** The hottest loop. By itself it is optimized early, and stays so. */
+function nextMarked(bits: Uint8Array, words: Int32Array, from: number, count: number): number {
+  let word = from
+  while (word < count && !isMarked(bits, hashOf(words[word] as number))) word++
+  return word
 }
 
 function wordAt(bytes: Uint8Array, at: number): number {
