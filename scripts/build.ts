@@ -10,6 +10,8 @@ import { type Option, TABLES } from '../src/core/policy/options.ts'
 const MOD_OPTIONS: Record<string, Record<string, Option>> = {
   'blast-guard': TABLES.guard,
   'secret-guard': TABLES.secrets,
+  'done-gate': TABLES.done,
+  'plan-meter': TABLES.plan,
 }
 
 const root = path.resolve(import.meta.dirname, '..')

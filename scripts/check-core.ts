@@ -6,7 +6,16 @@ import path from 'node:path'
 import { REPO } from '../harness/scratch.ts'
 
 const CORE = path.join(REPO, 'src/core')
-const PURE_PACKAGES = ['unbash', 'minimatch', 'smol-toml', 'valibot', 're2js', 'fastest-levenshtein']
+const PURE_PACKAGES = [
+  'unbash',
+  'minimatch',
+  'smol-toml',
+  'valibot',
+  're2js',
+  'marked',
+  'fast-string-width',
+  'fastest-levenshtein',
+]
 const IMPURE = /\bDate\.now\b|\bnew Date\(\)|\bMath\.random\b|\bglobalThis\b/g
 
 const faults: string[] = []

@@ -1,5 +1,8 @@
 // Each option is declared here once. The mod's manifest, the validation and the docs come from this.
 
+import { DONE_OPTIONS } from '../done/options.ts'
+import { PLAN_OPTIONS } from '../plan/options.ts'
+
 interface Declared {
   readonly title: string
   readonly description: string
@@ -120,7 +123,7 @@ const SECRET_OPTIONS = {
 } as const satisfies Record<string, Option>
 
 /** By their names in the policy file. */
-export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS }
+export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS, done: DONE_OPTIONS, plan: PLAN_OPTIONS }
 
 export type Table = keyof typeof TABLES
 
