@@ -6,6 +6,8 @@ import { PLAN_OPTIONS } from '../plan/options.ts'
 interface Declared {
   readonly title: string
   readonly description: string
+  /** It protects nothing, so the last value given stands, trusted or not, and a list is replaced. */
+  readonly isPreference?: true
 }
 
 /** The choices run from the tightest to the loosest. */

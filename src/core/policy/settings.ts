@@ -31,7 +31,8 @@ export async function settingsFrom<Name extends Table>(
   for (const { values, mayLoosen } of [{ values: { [table]: pluginOptions }, mayLoosen: true }, ...layers]) {
     for (const [name, value] of Object.entries((values as Record<string, Values>)[table] ?? {})) {
       const option = options[name] as Option
-      if ('loosens' in option) {
+      if (option.isPreference) settings[name] = Array.isArray(value) ? value.join(',') : value
+      else if ('loosens' in option) {
         const items = listOf(String(value))
         const added = items.filter((item) => mayLoosen || !option.loosens(item))
         settings[name] = [settings[name], ...added].join(',')
