@@ -1,0 +1,45 @@
+// A line of a view, which a terminal and a mod each colour in their own way.
+
+import widthOf from 'fast-string-width'
+import { printable } from '../text/printable.ts'
+
+export type Tone = 'plain' | 'strong' | 'faint' | 'good' | 'warning'
+
+export interface Span {
+  readonly text: string
+  readonly tone: Tone
+}
+
+export type Line = readonly Span[]
+
+/** The only way in for a plan's text, so none of it can steer the terminal. */
+export function span(text: string, tone: Tone = 'plain'): Span {
+  return { text: printable(text), tone }
+}
+
+export function textOf(line: Line): string {
+  return line.map(({ text }) => text).join('')
+}
+
+export function columnsOf(line: Line): number {
+  return widthOf(textOf(line))
+}
+
+export function cut({ text, tone }: Span, columns: number): Span {
+  if (widthOf(text) <= columns) return { text, tone }
+  let kept = ''
+  for (const letter of text) {
+    if (widthOf(kept + letter) >= columns) break
+    kept += letter
+  }
+  return { text: columns > 0 ? `${kept.trimEnd()}…` : '', tone }
+}
+
+export function fitted(line: Line, columns: number): Line {
+  let left = columns
+  return line.flatMap((whole) => {
+    const shown = cut(whole, left)
+    left = shown.text === whole.text ? left - widthOf(shown.text) : 0
+    return shown.text === '' ? [] : shown
+  })
+}
