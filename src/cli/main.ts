@@ -6,6 +6,7 @@ import { type Part, main as runHook } from '../hook/main.ts'
 import { allow } from './allow.ts'
 import { check } from './check.ts'
 import { log } from './log.ts'
+import { plan } from './plan.ts'
 import { redact } from './redact.ts'
 import { rules } from './rules.ts'
 import { trust } from './trust.ts'
@@ -34,6 +35,7 @@ const application = buildApplication(
       rules,
       redact,
       trust,
+      plan,
       hook: hookCommand('hook', 'Run every guard as a classic hook: the event on stdin, the answer on stdout'),
       guard: hookCommand('guard', 'Run the command guard alone as a classic hook'),
       shield: hookCommand('shield', 'Refuse calls that would print a secret, as a classic hook: exit 2 and the reason'),
