@@ -7,6 +7,7 @@ export const REPO = path.resolve(import.meta.dirname, '..')
 export const JACKLINE = path.join(REPO, 'dist/jackline.cjs')
 export const BLAST_GUARD = path.join(REPO, 'dist/marketplace/plugins/blast-guard')
 export const SECRET_GUARD = path.join(REPO, 'dist/marketplace/plugins/secret-guard')
+export const PLAN_METER = path.join(REPO, 'dist/marketplace/plugins/plan-meter')
 
 /** A throwaway home folder with a project in it, and an environment built from nothing. */
 export interface Scratch {

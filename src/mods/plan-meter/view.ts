@@ -1,0 +1,20 @@
+import type { Elements, RenderElement, TextProps } from 'claude-code'
+import type { Line, Tone } from '../../core/plan/line.ts'
+
+const STYLES: Record<Tone, TextProps> = {
+  plain: {},
+  strong: { bold: true },
+  faint: { dimColor: true },
+  good: { color: 'green' },
+  warning: { color: 'yellow' },
+}
+
+export function drawn(
+  lines: readonly Line[],
+  { Box, Text }: Pick<Elements['terminal'], 'Box' | 'Text'>,
+): RenderElement {
+  const rows = lines.map((line) =>
+    Text({ wrap: 'truncate', children: line.map(({ text, tone }) => Text({ ...STYLES[tone], children: text })) }),
+  )
+  return Box({ flexDirection: 'column', children: rows })
+}
