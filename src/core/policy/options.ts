@@ -1,8 +1,13 @@
 // Each option is declared here once. The mod's manifest, the validation and the docs come from this.
 
+import { DONE_OPTIONS } from '../done/options.ts'
+import { PLAN_OPTIONS } from '../plan/options.ts'
+
 interface Declared {
   readonly title: string
   readonly description: string
+  /** It protects nothing, so the last value given stands, trusted or not, and a list is replaced. */
+  readonly isPreference?: true
 }
 
 /** The choices run from the tightest to the loosest. */
@@ -120,7 +125,7 @@ const SECRET_OPTIONS = {
 } as const satisfies Record<string, Option>
 
 /** By their names in the policy file. */
-export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS }
+export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS, done: DONE_OPTIONS, plan: PLAN_OPTIONS }
 
 export type Table = keyof typeof TABLES
 
