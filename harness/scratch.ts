@@ -6,6 +6,7 @@ import path from 'node:path'
 export const REPO = path.resolve(import.meta.dirname, '..')
 export const JACKLINE = path.join(REPO, 'dist/jackline.cjs')
 export const BLAST_GUARD = path.join(REPO, 'dist/marketplace/plugins/blast-guard')
+export const DONE_GATE = path.join(REPO, 'dist/marketplace/plugins/done-gate')
 export const SECRET_GUARD = path.join(REPO, 'dist/marketplace/plugins/secret-guard')
 
 /** A throwaway home folder with a project in it, and an environment built from nothing. */

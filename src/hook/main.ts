@@ -11,7 +11,7 @@ import { inspectFrom } from '../node/inspect.ts'
 import { PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
 import { eventOf, isObject, parseObject } from './event.ts'
-import { type Response, respond } from './respond.ts'
+import { type Inspect, type Response, respond } from './respond.ts'
 import { afterCall, beforeCall, unchecked } from './secrets.ts'
 import { HANDED_OVER } from './turns.ts'
 
@@ -83,25 +83,43 @@ export async function respondTo(text: string, part: Part, host: WritingHost, isH
     if (part === 'hook' && isBefore) secrets = await beforeCall(fields, inspect, state)
     if (part === 'hook' && name.startsWith('PostToolUse')) secrets = await afterCall(fields, inspect)
     const commands = event && !secrets.refusal ? await respond(event, host, inspect, isHandedOver) : {}
+    const isWatched = part === 'hook' && !isHandedOver && !secrets.refusal && !commands.refusal
+    const progress = isWatched ? await progressOf(fields, inspect, state) : {}
     return {
+      ...progress,
       ...commands,
       ...secrets,
       refusal: secrets.refusal ?? commands.refusal,
-      toUser: [secrets, commands].flatMap(({ toUser }) => toUser ?? []),
+      toUser: [secrets, commands, progress].flatMap(({ toUser }) => toUser ?? []),
     }
   } catch (error) {
     return { refusal: part === 'shield' ? unchecked(error) : refusal(cannotTell(error).report, 'unasked') }
   }
 }
 
+/** A failure of the done gate never touches a call. */
+async function progressOf(
+  event: Record<string, unknown>,
+  inspect: Inspect,
+  state: () => Promise<State>,
+): Promise<Response> {
+  try {
+    return await (await import('./done.ts')).watchProgress(event, inspect, await state())
+  } catch {
+    return {}
+  }
+}
+
 /** Never `allow`: the host's own permission rules still apply to whatever is not refused. */
-function answerFor({ refusal, toUser = [], toAgent, output }: Response): object {
+function answerFor({ refusal, toUser = [], toAgent, output, afterword, sendBack }: Response): object {
   const decision = refusal
     ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
     : toAgent && { additionalContext: toAgent }
   const before = decision ? { hookEventName: 'PreToolUse', ...decision } : undefined
+  const after = { hookEventName: 'PostToolUse', updatedToolOutput: output, additionalContext: afterword }
   return {
-    hookSpecificOutput: output === undefined ? before : { hookEventName: 'PostToolUse', updatedToolOutput: output },
+    ...(sendBack && { decision: 'block', reason: sendBack }),
+    hookSpecificOutput: output === undefined && afterword === undefined ? before : after,
     systemMessage: toUser.join('\n') || undefined,
   }
 }

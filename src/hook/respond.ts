@@ -15,6 +15,10 @@ export interface Response {
   readonly toAgent?: string | undefined
   /** Replaces the call's own result. */
   readonly output?: unknown
+  /** For the agent, beside the call's result. */
+  readonly afterword?: string
+  /** Why the turn may not end yet. */
+  readonly sendBack?: string
 }
 
 /** One look for the policy and the secrets, from the event's folder or else the process's own. */

@@ -2,7 +2,7 @@ import type { Entry, Host, Platform, WritingHost } from '../host.ts'
 import { child, fromNative, normalize, rootOf } from '../paths.ts'
 import { once } from '../remember.ts'
 
-const FOLDERS = ['snapshots', 'parts', 'work', 'turns', 'calls', 'log', 'allowances', 'trust'] as const
+const FOLDERS = ['snapshots', 'parts', 'work', 'turns', 'calls', 'log', 'allowances', 'trust', 'done'] as const
 
 export type Folder = (typeof FOLDERS)[number]
 

@@ -69,6 +69,7 @@ export async function expire(workplace: Workplace, newest: Snapshot): Promise<vo
 
   await removeOlder(state, 'turns', now - keepDays * DAY_MS)
   await removeOlder(state, 'calls', now - keepDays * DAY_MS)
+  await removeOlder(state, 'done', now - keepDays * DAY_MS)
   await removeOlder(state, 'log', now - LOG_DAYS * DAY_MS)
   await removeOlder(state, 'allowances', now - DAY_MS)
   await removeOlder(state, 'work', now - DAY_MS)

@@ -18,6 +18,8 @@ export interface Surroundings {
   /** Undefined when the machine is out of sight. */
   readonly inspection: Inspection | undefined
   readonly earlier: Earlier
+  /** Scripts are followed even where they can lose nothing. */
+  readonly followsHarmless?: boolean
   /** A number for a new temp name. Undefined in the rehearsal where making one fails. */
   takeTempName(): number | undefined
 }

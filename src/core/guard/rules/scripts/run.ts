@@ -36,7 +36,7 @@ export async function runPassages(
   passages: readonly Passage[],
   { path, name, cwd }: { path: string; name: string; cwd: string },
   call: Call,
-  { files, launcher, inspection }: Surroundings,
+  { files, launcher, inspection, followsHarmless }: Surroundings,
 ): Promise<Reading> {
   const isTyped = files.wasWritten(path) && !call.origin?.isStored
   const origin: Origin = {
@@ -46,7 +46,8 @@ export async function runPassages(
     isProjects: !isTyped && !!inspection?.places.projects.some((project) => isWithin(files.absolute(path), project)),
   }
   let { moment } = call
-  for (const { text, positional = ['sh'], options = [] } of passages.filter((passage) => MAY_LOSE.test(passage.text))) {
+  const followed = passages.filter(({ text }) => followsHarmless || MAY_LOSE.test(text))
+  for (const { text, positional = ['sh'], options = [] } of followed) {
     try {
       moment = (await launcher.runScript(text, { ...call, cwd, moment, origin }, positional, options)).moment
     } catch (error) {

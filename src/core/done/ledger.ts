@@ -1,0 +1,130 @@
+// What a conversation has changed and tested. Facts are only ever added, so calls that run at once lose none.
+
+import type { Line } from './line/line.ts'
+import type { Reading } from './results/outcome.ts'
+import type { Census } from './suite.ts'
+import type { Change, Contents } from './tree.ts'
+
+export interface Attempt {
+  /** The content that the agent had written when the run began. */
+  readonly covers: Contents
+  /** The same for runs whose counts can be compared. */
+  readonly suite: string
+  readonly narrowedTo?: string | undefined
+  readonly command?: string | undefined
+}
+
+export interface Run extends Attempt, Reading {
+  readonly atMs: number
+  readonly census?: Census | undefined
+  /** How a suite that failed before came to pass without being fixed. */
+  readonly weakening?: string | undefined
+}
+
+export interface BackgroundRun extends Attempt, Pick<Line, 'successProvesPass' | 'failureProvesFail'> {
+  readonly task: string
+  readonly outputPath: string
+}
+
+export type Fact =
+  | { readonly kind: 'changed'; readonly changes: readonly Change[] }
+  | { readonly kind: 'seen'; readonly contents: Contents }
+  | { readonly kind: 'executed'; readonly covers: Contents }
+  | { readonly kind: 'started'; readonly run: BackgroundRun }
+  | { readonly kind: 'tested'; readonly run: Run; readonly task?: string | undefined }
+  | { readonly kind: 'named'; readonly task: string; readonly subject: string }
+  | { readonly kind: 'warned'; readonly state?: string }
+  | { readonly kind: 'turn' }
+
+export interface ChangedFile {
+  /** The content before the agent's change, or at the last pass. */
+  readonly checked: string
+  readonly written: string
+  /** Differs from `written` after a stash, or an edit by someone else. */
+  readonly present: string
+  readonly isOfThisTurn: boolean
+  /** The latest run since the change, which did not clear it. */
+  readonly run?: Run
+}
+
+export class Ledger {
+  readonly files = new Map<string, ChangedFile>()
+  readonly running = new Map<string, BackgroundRun>()
+  readonly subjects = new Map<string, string>()
+  readonly remindedStates = new Set<string>()
+  lastRun: Run | undefined
+  /** Kept until the whole suite passes. */
+  lastFailure: Run | undefined
+  /** Of this turn. */
+  weakening: string | undefined
+  warnings = 0
+
+  get unchecked(): [path: string, file: ChangedFile][] {
+    return [...this.files].filter(([, { checked, present }]) => present !== checked)
+  }
+
+  /** What a run that begins now would check. */
+  get covers(): Contents {
+    return Object.fromEntries(this.unchecked.map(([path, { written }]) => [path, written]))
+  }
+
+  apply(fact: Fact): void {
+    switch (fact.kind) {
+      case 'changed':
+        for (const { path, from, to } of fact.changes) {
+          const checked = this.files.get(path)?.checked ?? from
+          if (to === checked) this.files.delete(path)
+          else this.files.set(path, { checked, written: to, present: to, isOfThisTurn: true })
+        }
+        break
+      case 'seen':
+        for (const [path, present] of Object.entries(fact.contents)) this.update(path, { present })
+        break
+      case 'executed':
+        this.clear(fact.covers)
+        break
+      case 'started':
+        this.running.set(fact.run.task, fact.run)
+        break
+      case 'tested':
+        this.running.delete(fact.task ?? '')
+        this.applyRun(fact.run)
+        break
+      case 'named':
+        this.subjects.set(fact.task, fact.subject)
+        break
+      case 'warned':
+        this.warnings++
+        if (fact.state) this.remindedStates.add(fact.state)
+        break
+      case 'turn':
+        this.weakening = undefined
+        for (const path of this.files.keys()) this.update(path, { isOfThisTurn: false })
+    }
+  }
+
+  private applyRun(run: Run): void {
+    if (run.outcome !== 'unread') this.lastRun = run
+    if (run.outcome === 'failed') this.lastFailure = run
+    if (run.outcome === 'passed' && run.narrowedTo === undefined) {
+      this.clear(run.covers)
+      this.weakening = run.weakening ?? (this.lastFailure ? undefined : this.weakening)
+      this.lastFailure = undefined
+    }
+    for (const [path, content] of Object.entries(run.covers)) {
+      if (this.files.get(path)?.written === content) this.update(path, { run })
+    }
+  }
+
+  private clear(covers: Contents): void {
+    for (const [path, content] of Object.entries(covers)) {
+      if (this.files.get(path)?.written === content) this.files.delete(path)
+      else this.update(path, { checked: content })
+    }
+  }
+
+  private update(path: string, fields: Partial<ChangedFile>): void {
+    const file = this.files.get(path)
+    if (file) this.files.set(path, { ...file, ...fields })
+  }
+}

@@ -1,0 +1,71 @@
+// The done gate as a classic hook. Each event is a new process, so the ledger is rebuilt from stored facts.
+
+import { type Begun, beginCall, endCall } from '../core/done/calls.ts'
+import { afterTaskCall, atPrompt, atStop } from '../core/done/claims.ts'
+import { type Fields, fieldsOf, type Gate } from '../core/done/gate.ts'
+import { type Fact, Ledger } from '../core/done/ledger.ts'
+import { TASK_TOOL } from '../core/done/tools.ts'
+import { once } from '../core/remember.ts'
+import { addRecords, parseRecord, readRecords, recordText, stemOf } from '../core/state/records.ts'
+import type { State } from '../core/state/state.ts'
+import { digest } from '../core/text/digest.ts'
+import type { Inspect, Response } from './respond.ts'
+
+export async function watchProgress(event: Fields, inspect: Inspect, state: State): Promise<Response> {
+  if (typeof event.session_id !== 'string') return {}
+  const gate = gateOf(digest(event.session_id), inspect, state)
+  const tool = String(event.tool_name)
+  const input = fieldsOf(event.tool_input)
+  const callFile = `${digest(JSON.stringify([event.session_id, event.tool_use_id ?? input]))}.call`
+
+  switch (event.hook_event_name) {
+    case 'UserPromptSubmit':
+      await atPrompt(gate, String(event.prompt))
+      return {}
+    case 'PreToolUse': {
+      const begun = await beginCall(gate, tool, input)
+      if (begun) await state.replace('work', callFile, recordText(begun))
+      return {}
+    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      const hasFailed = event.hook_event_name === 'PostToolUseFailure'
+      const result = hasFailed ? event.error : event.tool_response
+      const begun = parseRecord<Begun>(await state.read('work', callFile))
+      if (begun) await state.host.remove(state.path('work', callFile))
+      const note =
+        TASK_TOOL.test(tool) && !hasFailed
+          ? await afterTaskCall(gate, tool, input, fieldsOf(result))
+          : begun && (await endCall(gate, begun, { result, hasFailed }))
+      return note ? { toUser: [note], ...(!hasFailed && { afterword: note }) } : {}
+    }
+    case 'Stop': {
+      const objection = await atStop(gate, event)
+      if (!objection) return {}
+      return objection.sendsBack ? { sendBack: objection.text } : { toUser: [objection.text] }
+    }
+    default:
+      return {}
+  }
+}
+
+function gateOf(key: string, inspect: Inspect, state: State): Gate {
+  const ledger = once(async () => {
+    const files = (await state.list('done')).filter((file) => stemOf(file) === key)
+    const rebuilt = new Ledger()
+    for (const fact of await readRecords<Fact>(state, 'done', files)) rebuilt.apply(fact)
+    return rebuilt
+  })
+  return {
+    host: state.host,
+    pluginOptions: {},
+    inspect,
+    ledger,
+    async record(fact) {
+      const known = await ledger()
+      await state.prepare()
+      await addRecords(state, 'done', key, [fact])
+      known.apply(fact)
+    },
+  }
+}

@@ -1,0 +1,49 @@
+// `/done-gate`, and the band that it switches.
+
+import type { CommandRunResult, EngineInterface, PluginOptions } from 'claude-code'
+import { projectOf, refreshed } from '../../core/done/gate.ts'
+import { settleBackgroundRuns } from '../../core/done/runs.ts'
+import { type Band, bandOf, statusOf } from '../../core/done/wording.ts'
+import { gateOf, ledgerOf } from './conversation.ts'
+
+export const DONE_GATE = {
+  name: 'done-gate',
+  description: 'Show the last test run and the unchecked files, or turn the band on or off',
+  argumentHint: '[on|off]',
+}
+
+const AGE_TICK_MS = 10_000
+
+let isShown = false
+let isTickDue = false
+
+export async function start($: EngineInterface, options: PluginOptions): Promise<void> {
+  await $.command.register(DONE_GATE)
+  isShown = (await projectOf(gateOf($, options))).settings.band === 'on'
+}
+
+export async function runCommand($: EngineInterface, args: string, options: PluginOptions): Promise<CommandRunResult> {
+  const word = args.trim().toLowerCase()
+  if (word === 'on' || word === 'off') {
+    isShown = word === 'on'
+    $.ui.invalidate('ui.render')
+    return { text: `The band is ${word}.` }
+  }
+  if (word !== '') return { text: `jackline: usage: /${DONE_GATE.name} ${DONE_GATE.argumentHint}`, exitCode: 2 }
+  const gate = gateOf($, options)
+  await settleBackgroundRuns(gate)
+  const { tree, inspection } = await projectOf(gate)
+  return { text: statusOf(await refreshed(gate, tree), Date.now(), (path) => inspection.places.show(path)) }
+}
+
+export async function shownBand($: EngineInterface, columns: number): Promise<Band | undefined> {
+  const band = isShown ? bandOf(await ledgerOf($), Date.now(), columns) : undefined
+  if (band && !isTickDue) {
+    isTickDue = true
+    $.clock.after(AGE_TICK_MS, () => {
+      isTickDue = false
+      $.ui.invalidate('ui.render')
+    })
+  }
+  return band
+}

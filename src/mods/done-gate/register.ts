@@ -1,0 +1,75 @@
+import type { EngineInterface, On, PluginOptions, RenderElement, ToolCallResult } from 'claude-code'
+import { beginCall, endCall } from '../../core/done/calls.ts'
+import { afterTaskCall, atPrompt, atStop } from '../../core/done/claims.ts'
+import { type Fields, fieldsOf } from '../../core/done/gate.ts'
+import { TASK_TOOL } from '../../core/done/tools.ts'
+import { runCommand, shownBand, start } from './band.ts'
+import { gateOf } from './conversation.ts'
+
+const LONGEST_TOAST = 160
+
+// Every failure is swallowed where it happens, so that a call runs once and its result arrives as it was.
+export function register(on: On, options: PluginOptions): void {
+  on('session.start', async ($, event, next) => {
+    await start($, options).catch(ignore)
+    return next(event)
+  })
+  on('command.run', { command: 'done-gate' }, ($, event) => runCommand($, event.args, options))
+
+  on('prompt.submit', async ($, event, next) => {
+    if (!event.command) await atPrompt(gateOf($, options), event.text).catch(ignore)
+    return next(event)
+  })
+
+  on('tool.call', async ($, event, next) => {
+    const input: Fields = fieldsOf(event)
+    if (TASK_TOOL.test(event.tool)) {
+      const answer = await next(event)
+      if (answer.deny !== undefined || answer.isError) return answer
+      return withNote(
+        $,
+        answer,
+        await afterTaskCall(gateOf($, options), event.tool, input, fieldsOf(answer.result)).catch(ignore),
+      )
+    }
+    const begun = await beginCall(gateOf($, options), event.tool, input).catch(ignore)
+    const answer = await next(event)
+    if (!begun) return answer
+    // A mod that changes a failed call's output has to return it as a denial.
+    const hasFailed = answer.deny !== undefined || answer.isError === true
+    const ending = { result: answer.deny ?? answer.result, hasFailed, command: String(input.command) }
+    return withNote($, answer, await endCall(gateOf($, options), begun, ending).catch(ignore))
+  })
+
+  on('classic.Stop', async ($, event, next) => {
+    const answer = await next(event)
+    const objection = await atStop(gateOf($, options), fieldsOf(event)).catch(ignore)
+    if (!objection) return answer
+    if (objection.sendsBack) return { ...answer, block: [answer.block, objection.text].filter(Boolean).join('\n') }
+    toast($, objection.text)
+    return answer
+  })
+
+  on('ui.render', { component: 'AbovePrompt' }, async ($, event, next) => {
+    const band = event.props.hasSurvey ? undefined : await shownBand($, event.props.bodyColumns)
+    if (!band) return next(event)
+    const { Text } = $.ui.resolve(event)
+    return h(Text, { color: band.colour, wrap: 'truncate-end' }, band.text) as RenderElement
+  })
+}
+
+function withNote($: EngineInterface, answer: ToolCallResult, note: string | undefined): ToolCallResult {
+  if (note === undefined || answer.deny !== undefined) return answer
+  toast($, note)
+  return { ...answer, context: [...(answer.context ?? []), note] }
+}
+
+/** The host puts the mod's name in front. */
+function toast($: EngineInterface, note: string): void {
+  const text = note.slice(note.indexOf(': ') + 2)
+  $.ui.toast(text.length > LONGEST_TOAST ? `${text.slice(0, LONGEST_TOAST - 1)}…` : text)
+}
+
+function ignore(): undefined {
+  return undefined
+}
