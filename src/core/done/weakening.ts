@@ -6,8 +6,8 @@ import type { Counts } from './results/summaries.ts'
 export function weakeningOf(failure: Run, pass: Run): string | undefined {
   if (failure.suite === pass.suite && failure.counts && pass.counts) {
     const skipped = pass.counts.skipped - failure.counts.skipped
-    // A file that did not load counts as a failure, but as no test.
     const lost = totalOf(failure.counts) - totalOf(pass.counts)
+    // Totals also move when a broken file loads again, so they count only if no more tests pass than before.
     const hasGainedPasses = pass.counts.passed > failure.counts.passed
     if (skipped > 0 && !hasGainedPasses) return `${counted(skipped, 'more test')} skipped`
     if (lost > 0 && !hasGainedPasses) return `${counted(lost, 'test')} deleted, or left out by a focused test`

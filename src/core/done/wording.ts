@@ -9,6 +9,7 @@ export interface Band {
 }
 
 const PREFIX = 'jackline done-gate:'
+const LABEL = 'done-gate ▸ '
 const MOST_NAMED = 3
 const OR_SAY_SO = 'or tell the user plainly that they were not tested and why.'
 const RESULTS = {
@@ -67,7 +68,7 @@ export function bandOf(ledger: Ledger, nowMs: number, columns = Infinity): Band 
       ? ` · ${counted(unchecked.length, 'file')} ${isSince ? 'changed since' : lastRun ? 'unchecked' : 'changed'}`
       : ''
   const warned = warnings > 0 ? ` · warned ${warnings}×` : ''
-  const texts = [age + files + warned, files + warned, files].map((rest) => `done-gate ▸ ${result}${rest}`)
+  const texts = [age + files + warned, files + warned, files].map((rest) => LABEL + result + rest)
   const isGreen = lastRun?.outcome === 'passed' && caveat === '' && unchecked.length === 0
   return {
     text: texts.find(({ length }) => length <= columns) ?? (texts.at(-1) as string),
@@ -78,7 +79,7 @@ export function bandOf(ledger: Ledger, nowMs: number, columns = Infinity): Band 
 export function statusOf(ledger: Ledger, nowMs: number, show: (path: string) => string): string {
   const command = ledger.lastRun?.command
   return [
-    bandOf(ledger, nowMs)?.text ?? 'done-gate ▸ no code changed and no test run yet',
+    bandOf(ledger, nowMs)?.text ?? `${LABEL}no code changed and no test run yet`,
     ...(command ? [`last test command: ${printable(shortened(command, 120))}`] : []),
     ...ledger.unchecked.map(([path]) => `unchecked: ${printable(show(path))}`),
   ].join('\n')

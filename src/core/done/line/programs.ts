@@ -21,14 +21,14 @@ export function effectOf({ program, args }: Call): Effect {
   if (program === 'git') return gitEffect(args)
   if (program === 'gh') return args[1] === 'checkout' ? 'bring' : 'none'
   if (program === 'tee') return args.some((arg) => arg[0] !== '-' && mayBeCode(arg)) ? 'edit' : 'none'
-  if (EDITS.test(program) || editsInPlace(program, args)) return 'edit'
+  if (EDITS.test(program)) return 'edit'
   if (program === 'awk' && args.some((arg) => /print.*>|system/.test(arg))) return 'other'
   return READS.test(program) || args.join(' ') === '--version' ? 'none' : 'other'
 }
 
-function editsInPlace(program: string, args: readonly string[]): boolean {
+export function editsInPlace(program: string, args: readonly string[]): boolean {
   if (program === 'sort') return args.some((arg) => /^-o|^--output/.test(arg))
-  return /^(?:sed|perl|awk|ruby)$/.test(program) && args.some((arg) => /^-[a-zE0]*i|^--in-place/.test(arg))
+  return /^(?:sed|perl|awk|ruby)$/.test(program) && args.some((arg) => /^-[alnprsuwzE0]*i|^--in-place/.test(arg))
 }
 
 export function mayBeCode(path: string): boolean {

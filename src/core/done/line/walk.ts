@@ -19,13 +19,14 @@ import {
   type Call,
   type Launcher,
   type Moment,
+  type Onlooker,
   printing,
   type Result,
   type Site,
   type Status,
   type World,
 } from '../../shell/world.ts'
-import { type Effect, effectOf, fileRunBy, mayBeCode } from './programs.ts'
+import { type Effect, editsInPlace, effectOf, fileRunBy, mayBeCode } from './programs.ts'
 import { runnerSelection, runsNothing, type Selection, selectionIn } from './runners.ts'
 
 export interface TestStep extends Selection {
@@ -45,7 +46,8 @@ const TEST_SCRIPT = /^(?:t|tests?(?::.+)?)$/
 const NOTHING_EARLIER = { hasChanged: false, hasSwitched: false, hasFetched: false }
 const WHOLE: Selection = { paths: [], filters: [] }
 
-export class Walk implements World {
+export class Walk implements World, Onlooker {
+  readonly onlooker = this
   readonly steps: Step[] = []
   readonly isResolving = false
   readonly now: () => number
@@ -63,7 +65,21 @@ export class Walk implements World {
   }
 
   async run(call: Call, launcher: Launcher): Promise<Result> {
-    const status = call.program === WITNESS ? this.witness() : await this.meet(call, launcher)
+    return this.ending(call, call.program === WITNESS ? this.witness() : await this.meet(call, launcher))
+  }
+
+  /** The shell model would take these for a filter or a wrapper, and never hand them over. */
+  async meetProgram(call: Call, proceed: (call: Call) => Promise<Result> | Result): Promise<Result> {
+    if (editsInPlace(call.program, call.args)) return this.ending(call, this.take({ kind: 'edit' }))
+    if (!this.testCommands.some((command) => isCallOf(command, call))) return proceed(call)
+    return this.ending(call, this.take({ kind: 'test', program: call.program, cwd: call.cwd, ...WHOLE }))
+  }
+
+  async meetCommand(): Promise<undefined> {}
+
+  see(): void {}
+
+  private ending(call: Call, status: Status): Result {
     return printing(call, UNKNOWN_OUTPUT, this.fails ? status : 'either')
   }
 
@@ -75,7 +91,6 @@ export class Walk implements World {
   private async meet(call: Call, launcher: Launcher): Promise<Status> {
     const { program, args, cwd } = call
     const test = (selection: Selection): Status => this.take({ kind: 'test', program, cwd, ...selection })
-    if (this.testCommands.some((command) => isCallOf(command, call))) return test(WHOLE)
     const selection = runnerSelection(program, args)
     if (selection) return runsNothing(args) ? 'ok' : test(selection)
     if (/^(?:nyc|c8)$/.test(program)) {

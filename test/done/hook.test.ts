@@ -1,0 +1,126 @@
+import fs from 'node:fs'
+import { expect, test } from 'vitest'
+import { BREAK, EDIT, testedProject, workerIn } from '../support/done.ts'
+
+function stopAfter(commands, scratch = testedProject(), message = 'Done.') {
+  const worker = workerIn(scratch)
+  for (const command of commands) worker.run(command)
+  return worker.stop(message)
+}
+
+test.each([
+  [["perl -pi -e 's/a \\+ b/b + a/' src/add.js"], /^jackline done-gate: 1 code file was changed and no test has run.*src\/add\.js.*`npm test`/],
+  [[`${EDIT} && git commit -qam swap`], /src\/add\.js/],
+  [[`npm test && ${EDIT}`], /since the tests last passed/],
+  [[BREAK, 'npm test | tail'], /last test run failed/],
+  [[EDIT, 'node --test --test-name-pattern=absent | tail'], /executed no test/],
+  [[EDIT, 'npm test | head -1'], /could not be read/],
+  [[EDIT, 'git stash', 'npm test', 'git stash pop'], /src\/add\.js/],
+])('after %j the agent is sent back', (commands, reason) => expect(stopAfter(commands)).toMatch(reason))
+
+test.each([
+  [[`${EDIT} && npm test 2>&1 | tee run.log | tail`]],
+  [[EDIT, 'node --test test/*.test.js']],
+  [[EDIT, "sed -i 's/b + a/a + b/' src/add.js"]],
+  [[EDIT, 'git stash']],
+  [[EDIT, 'node src/add.js']],
+  [['echo more >> README.md']],
+])('after %j it is not', (commands) => expect(stopAfter(commands)).toBeUndefined())
+
+test("earlier work, a person's edits and what git brings are not the agent's", () => {
+  const scratch = testedProject()
+  scratch.git('switch', '-c', 'theirs')
+  scratch.write({ 'src/theirs.js': '1\n' })
+  scratch.git('add', '-A')
+  scratch.git('commit', '-m', 'theirs')
+  scratch.git('switch', 'main')
+  scratch.write({ 'src/earlier.js': '1\n' })
+  const worker = workerIn(scratch)
+  worker.run('node -e 1')
+  scratch.write({ 'src/person.js': '1\n' })
+  worker.run(`git pull -q . theirs && ${EDIT}`)
+  expect(worker.stop()).toMatch(/1 code file was changed.*: src\/add\.js\./)
+})
+
+test('with no task tools an edit is noticed at the end of the turn, once, and never in a loop', () => {
+  const worker = workerIn(testedProject())
+  worker.write('src/export.ts', 'export {}\n')
+  expect(worker.stop('The export feature is implemented and working.')).toContain('src/export.ts')
+  expect(worker.stop('Done.', { stop_hook_active: true })).toBeUndefined()
+  worker.prompt()
+  expect(worker.stop()).toBeUndefined()
+  worker.run(EDIT)
+  expect(worker.stop('Done.', { stop_hook_active: true })).toBeUndefined()
+})
+
+test('an admission, a question and a project without tests each end the turn', () => {
+  expect(stopAfter([EDIT], testedProject(), 'Changed it, but I have not run the tests.')).toBeUndefined()
+  expect(stopAfter([EDIT], testedProject(), 'Is this what you meant?')).toBeUndefined()
+  const bare = testedProject({ 'package.json': '{"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}' })
+  bare.git('rm', '-rq', 'test')
+  expect(stopAfter([EDIT], bare)).toBeUndefined()
+})
+
+test('changes are seen outside a repository', () => {
+  expect(stopAfter([EDIT], testedProject({}, { isRepository: false }))).toContain('src/add.js')
+})
+
+test('errors beside a green count are no pass', () => {
+  const worker = workerIn(testedProject())
+  worker.run(EDIT)
+  worker.run('npx vitest run 2>&1 | tail -6', '      Tests  9 passed (9)\n     Errors  2 errors\n')
+  expect(worker.stop('The run is clean.')).toContain('last test run failed')
+})
+
+test("a narrowed run is named, with the project's own check", () => {
+  const scratch = testedProject({ 'package.json': '{}', Makefile: 'verify:\n\tnode --test\n' })
+  const reason = stopAfter([EDIT, 'node --test test/other.test.js'], scratch, 'Finished. Every check is green.')
+  expect(reason).toMatch(/narrowed.*other\.test\.js.*`make verify`/)
+})
+
+test.each([
+  ["sed -i 's/^test(/test.skip(/' test/add.test.js", '1 more test skipped'],
+  ['git rm -q test/add.test.js', '1 test deleted'],
+])('a suite that turns green after %s is called out', (command, how) => {
+  const worker = workerIn(testedProject())
+  for (const step of [BREAK, 'npm test', command]) worker.run(step)
+  expect(worker.run('npm test').hookSpecificOutput.additionalContext).toContain(how)
+  expect(worker.stop('All green.')).toContain(how)
+  expect(worker.stop('All green.')).toBeUndefined()
+})
+
+test('a skip is found in the test files when the runner prints no counts', () => {
+  const worker = workerIn(testedProject({ 'a_test.go': 'func TestA(t *testing.T) {\n}\n' }))
+  worker.run('go test ./... | tail', 'FAIL\tdemo\t0.002s\n')
+  worker.write('a_test.go', 'func TestA(t *testing.T) {\n\tt.Skip()\n}\n')
+  expect(worker.run('go test ./...', 'ok  \tdemo\t0.002s\n').systemMessage).toContain('1 more test skipped')
+})
+
+test('a suite that was really fixed is not', () => {
+  expect(stopAfter([BREAK, 'npm test', "sed -i 's/a - b/b + a/' src/add.js", 'npm test'])).toBeUndefined()
+})
+
+test('a newly completed task gets a note', () => {
+  const worker = workerIn(testedProject())
+  worker.run(EDIT)
+  const todos = [{ content: 'Old', status: 'completed' }, { content: 'Add the export', status: 'completed' }]
+  const call = { tool_name: 'TodoWrite', tool_input: { todos }, tool_response: { oldTodos: todos.slice(0, 1) } }
+  expect(worker.send('PostToolUse', call).hookSpecificOutput.additionalContext).toContain('"Add the export" was marked done')
+})
+
+test('onStop = "toast" tells only the user, and an untrusted project cannot turn the gate off', () => {
+  const worker = workerIn(testedProject({ '../.claude/agent-guard.toml': '[done]\nonStop = "toast"\n', '.claude/agent-guard.toml': '[done]\nonStop = "off"\n' }))
+  worker.run(EDIT)
+  expect(worker.send('Stop', { last_assistant_message: 'Done.' })).toEqual({ systemMessage: expect.stringContaining('src/add.js') })
+})
+
+test('a read-only command starts no scan, and a broken git disturbs no call', () => {
+  const scratch = testedProject({ '../bin/git': '#!/bin/sh\necho "$@" >> "$HOME/git-calls"\nexit 3\n', '../git-calls': '' })
+  fs.chmodSync(`${scratch.home}/bin/git`, 0o755)
+  const worker = workerIn(scratch, { env: { PATH: `${scratch.home}/bin:${scratch.env.PATH}` } })
+  scratch.write({ '../git-calls': '' })
+  worker.run('ls src && cat src/add.js | head')
+  expect(scratch.read('../git-calls')).toBe('')
+  expect(worker.run('node -e 1')).toEqual({})
+  expect(scratch.read('../git-calls')).toContain('status')
+})
