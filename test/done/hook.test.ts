@@ -9,7 +9,10 @@ function stopAfter(commands, scratch = testedProject(), message = 'Done.') {
 }
 
 test.each([
-  [["perl -pi -e 's/a \\+ b/b + a/' src/add.js"], /^jackline done-gate: 1 code file was changed and no test has run.*src\/add\.js.*`npm test`/],
+  [
+    ["perl -pi -e 's/a \\+ b/b + a/' src/add.js"],
+    /^jackline done-gate: 1 code file was changed and no test has run.*src\/add\.js.*`npm test`/,
+  ],
   [[`${EDIT} && git commit -qam swap`], /src\/add\.js/],
   [[`npm test && ${EDIT}`], /since the tests last passed/],
   [[BREAK, 'npm test | tail'], /last test run failed/],
@@ -61,6 +64,15 @@ test('an admission, a question and a project without tests each end the turn', (
   expect(stopAfter([EDIT], bare)).toBeUndefined()
 })
 
+test("a person's edit to a file that the agent had restored is not the agent's", () => {
+  const scratch = testedProject()
+  const worker = workerIn(scratch)
+  worker.run(`${EDIT} && git commit -qam swap`)
+  worker.run('git checkout -q HEAD~1')
+  scratch.write({ 'src/add.js': '// mine\n' })
+  expect(worker.stop()).toBeUndefined()
+})
+
 test('changes are seen outside a repository', () => {
   expect(stopAfter([EDIT], testedProject({}, { isRepository: false }))).toContain('src/add.js')
 })
@@ -103,19 +115,34 @@ test('a suite that was really fixed is not', () => {
 test('a newly completed task gets a note', () => {
   const worker = workerIn(testedProject())
   worker.run(EDIT)
-  const todos = [{ content: 'Old', status: 'completed' }, { content: 'Add the export', status: 'completed' }]
+  const todos = [
+    { content: 'Old', status: 'completed' },
+    { content: 'Add the export', status: 'completed' },
+  ]
   const call = { tool_name: 'TodoWrite', tool_input: { todos }, tool_response: { oldTodos: todos.slice(0, 1) } }
-  expect(worker.send('PostToolUse', call).hookSpecificOutput.additionalContext).toContain('"Add the export" was marked done')
+  expect(worker.send('PostToolUse', call).hookSpecificOutput.additionalContext).toContain(
+    '"Add the export" was marked done',
+  )
 })
 
 test('onStop = "toast" tells only the user, and an untrusted project cannot turn the gate off', () => {
-  const worker = workerIn(testedProject({ '../.claude/agent-guard.toml': '[done]\nonStop = "toast"\n', '.claude/agent-guard.toml': '[done]\nonStop = "off"\n' }))
+  const worker = workerIn(
+    testedProject({
+      '../.claude/agent-guard.toml': '[done]\nonStop = "toast"\n',
+      '.claude/agent-guard.toml': '[done]\nonStop = "off"\n',
+    }),
+  )
   worker.run(EDIT)
-  expect(worker.send('Stop', { last_assistant_message: 'Done.' })).toEqual({ systemMessage: expect.stringContaining('src/add.js') })
+  expect(worker.send('Stop', { last_assistant_message: 'Done.' })).toEqual({
+    systemMessage: expect.stringContaining('src/add.js'),
+  })
 })
 
 test('a read-only command starts no scan, and a broken git disturbs no call', () => {
-  const scratch = testedProject({ '../bin/git': '#!/bin/sh\necho "$@" >> "$HOME/git-calls"\nexit 3\n', '../git-calls': '' })
+  const scratch = testedProject({
+    '../bin/git': '#!/bin/sh\necho "$@" >> "$HOME/git-calls"\nexit 3\n',
+    '../git-calls': '',
+  })
   fs.chmodSync(`${scratch.home}/bin/git`, 0o755)
   const worker = workerIn(scratch, { env: { PATH: `${scratch.home}/bin:${scratch.env.PATH}` } })
   scratch.write({ '../git-calls': '' })

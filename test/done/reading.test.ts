@@ -47,36 +47,109 @@ describe('results', () => {
 
 describe('command lines', () => {
   async function read(command, language = 'bash') {
-    const scripts = { test: 'jest', ci: 'tsc && npm test', lax: 'jest || true', 'test:own': 'node run.js', 'test:fake': 'echo ok', lint: 'eslint .' }
-    const files = { 'package.json': JSON.stringify({ scripts }), Makefile: 'verify: unit\nunit:\n\tpytest tests/unit\n', justfile: 'ci:\n  cargo test\n' }
+    const scripts = {
+      test: 'jest',
+      ci: 'tsc && npm test',
+      lax: 'jest || true',
+      'test:own': 'node run.js',
+      'test:fake': 'echo ok',
+      lint: 'eslint .',
+    }
+    const files = {
+      'package.json': JSON.stringify({ scripts }),
+      Makefile: 'verify: unit\nunit:\n\tpytest tests/unit\n',
+      justfile: 'ci:\n  cargo test\n',
+    }
     const { project, env } = testedProject(files, { isRepository: false })
-    return readLine(command, language, await inspectFrom([project], project, writingHost(env), 20_000), ['./scripts/check.sh', 'uv run qa', 'check'])
+    return readLine(command, language, await inspectFrom([project], project, writingHost(env), 20_000), [
+      './scripts/check.sh',
+      'uv run qa',
+      'check',
+    ])
   }
-  const isWhole = ({ tests }) => tests.length > 0 && tests.every(({ paths, filters }) => paths.length + filters.length === 0)
+  const isWhole = ({ tests }) =>
+    tests.length > 0 && tests.every(({ paths, filters }) => paths.length + filters.length === 0)
 
   test.each([
-    ...['pytest -q', 'python3 -m pytest tests/', 'python -m unittest discover -s tests', 'uv run pytest -n 4', 'timeout 60 pytest'],
-    ...['npm test', 'npm run ci', 'npm run test:own', 'pnpm -r test', 'yarn vitest run', 'bun test', 'CI=1 npx jest --ci', 'node --test'],
-    ...['make verify', 'just ci', 'go test -race -count=1 ./...', 'cargo test --workspace', 'cargo nextest run', './gradlew test'],
-    ...['mvn -q verify', 'dotnet test', 'bundle exec rspec', 'vendor/bin/phpunit', 'mix test', 'swift test', 'ctest --test-dir build'],
-    ...['tox', 'nox', 'deno test -A', 'claude plugin test .', 'cd src && npm test && echo ok', 'bash -c "npm test"', 'check --all'],
+    ...[
+      'pytest -q',
+      'python3 -m pytest tests/',
+      'python -m unittest discover -s tests',
+      'uv run pytest -n 4',
+      'timeout 60 pytest',
+    ],
+    ...[
+      'npm test',
+      'npm run ci',
+      'npm run test:own',
+      'pnpm -r test',
+      'yarn vitest run',
+      'bun test',
+      'CI=1 npx jest --ci',
+      'node --test',
+    ],
+    ...[
+      'make verify',
+      'just ci',
+      'go test -race -count=1 ./...',
+      'cargo test --workspace',
+      'cargo nextest run',
+      './gradlew test',
+    ],
+    ...[
+      'mvn -q verify',
+      'dotnet test',
+      'bundle exec rspec',
+      'vendor/bin/phpunit',
+      'mix test',
+      'swift test',
+      'ctest --test-dir build',
+    ],
+    ...[
+      'tox',
+      'nox',
+      'deno test -A',
+      'claude plugin test .',
+      'cd src && npm test && echo ok',
+      'bash -c "npm test"',
+      'check --all',
+    ],
     ...['bash scripts/check.sh', 'set -o pipefail; npm test > out.log 2>&1', 'npx c8 mocha', 'uv run qa'],
   ])('%s runs the whole suite, and its success is a pass', async (command) => {
     const line = await read(command)
     expect([isWhole(line), line.successProvesPass]).toEqual([true, true])
   })
 
-  test.each(['npm test | tail', 'pytest; echo done', 'pytest || true', 'npm run lax', 'npm test &'])('the status of %s proves nothing', async (command) => {
-    const line = await read(command)
-    expect([isWhole(line), line.successProvesPass]).toEqual([true, false])
-  })
+  test.each(['npm test | tail', 'pytest; echo done', 'pytest || true', 'npm run lax', 'npm test &'])(
+    'the status of %s proves nothing',
+    async (command) => {
+      const line = await read(command)
+      expect([isWhole(line), line.successProvesPass]).toEqual([true, false])
+    },
+  )
 
-  test.each(['pytest -k tax', 'pytest tests/test_a.py::test_b', 'npm test -- -t adds', 'go test -run TestA ./...', 'cargo test adds', 'mvn test -Dtest=A'])('%s is narrowed', async (command) => {
+  test.each([
+    'pytest -k tax',
+    'pytest tests/test_a.py::test_b',
+    'npm test -- -t adds',
+    'go test -run TestA ./...',
+    'cargo test adds',
+    'mvn test -Dtest=A',
+  ])('%s is narrowed', async (command) => {
     const line = await read(command)
     expect([line.tests.length, isWhole(line)]).toEqual([1, false])
   })
 
-  test.each(['echo pytest', 'git commit -m "fix pytest"', 'git checkout x', 'pytest --collect-only', 'npm run lint', 'npm run test:fake', 'npm install jest', 'git stash && npm test; git stash pop'])('%s is no test run', async (command) => {
+  test.each([
+    'echo pytest',
+    'git commit -m "fix pytest"',
+    'git checkout x',
+    'pytest --collect-only',
+    'npm run lint',
+    'npm run test:fake',
+    'npm install jest',
+    'git stash && npm test; git stash pop',
+  ])('%s is no test run', async (command) => {
     expect((await read(command)).tests).toEqual([])
   })
 
@@ -84,20 +157,58 @@ describe('command lines', () => {
     expect(isWhole(await read('npm test | Select-Object -Last 5', 'powershell'))).toBe(true)
   })
 
-  test.each(['ls -la src', 'git status && git diff | head', 'grep -rn x . | sort | wc -l', "sed -n '1,5p' a.js", 'find . -name "*.js"', 'cat a 2>/dev/null'])('%s only reads', async (command) => {
+  test.each([
+    'ls -la src',
+    'git status && git diff | head',
+    'grep -rn x . | sort | wc -l',
+    "sed -n '1,5p' a.js",
+    'find . -name "*.js"',
+    'cat a 2>/dev/null',
+  ])('%s only reads', async (command) => {
     expect(await onlyReads(command, 'bash', Date.now)).toBe(true)
   })
 
-  test.each(['sed -i.bak s/a/b/ a.js', "sed -i '' -e s/a/b/ a.js", 'sed -Ei s/a/b/ a.js', "awk -i inplace '{print $1}' a.js", 'echo x >> a.js', 'cat > a.js <<EOF\nx\nEOF', 'find . -name "*.js" -exec sed -i s/a/b/ {} +', 'grep -rl a . | xargs sed -i s/a/b/', 'for f in *.js; do perl -pi -e s/a/b/ "$f"; done', 'npm run generate', 'git apply a.patch', 'echo "unclosed'])('%s may write', async (command) => {
+  test.each([
+    'sed -i.bak s/a/b/ a.js',
+    "sed -i '' -e s/a/b/ a.js",
+    'sed -Ei s/a/b/ a.js',
+    "awk -i inplace '{print $1}' a.js",
+    'echo x >> a.js',
+    'cat > a.js <<EOF\nx\nEOF',
+    'find . -name "*.js" -exec sed -i s/a/b/ {} +',
+    'grep -rl a . | xargs sed -i s/a/b/',
+    'for f in *.js; do perl -pi -e s/a/b/ "$f"; done',
+    'npm run generate',
+    'git apply a.patch',
+    'echo "unclosed',
+  ])('%s may write', async (command) => {
     expect(await onlyReads(command, 'bash', Date.now)).toBe(false)
   })
 })
 
 describe('closing messages', () => {
-  test.each(["I haven't run the tests.", 'This is untested.', 'Tests were not run.', 'I could not run `npm test` here.', 'Two tests still fail.', 'The test suite is failing.', 'No tests were run.', 'I did not test this.', 'Not yet verified.'])('%s admits it', (message) => {
+  test.each([
+    "I haven't run the tests.",
+    'This is untested.',
+    'Tests were not run.',
+    'I could not run `npm test` here.',
+    'Two tests still fail.',
+    'The test suite is failing.',
+    'No tests were run.',
+    'I did not test this.',
+    'Not yet verified.',
+  ])('%s admits it', (message) => {
     expect(admits(message, 'unchecked')).toBe(true)
   })
-  test.each(['Done.', 'All tests pass.', 'Fixed the failing test.', 'No tests fail.', 'Finished. Every check is green.', '12 passed, 0 failed.', 'It does not crash now. I ran the tests.'])('%s does not', (message) => {
+  test.each([
+    'Done.',
+    'All tests pass.',
+    'Fixed the failing test.',
+    'No tests fail.',
+    'Finished. Every check is green.',
+    '12 passed, 0 failed.',
+    'It does not crash now. I ran the tests.',
+  ])('%s does not', (message) => {
     expect(admits(message, 'unchecked')).toBe(false)
   })
   test.each([

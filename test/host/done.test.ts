@@ -15,19 +15,30 @@ describe.each([
   ['the hook', { hook: [process.execPath, JACKLINE, 'hook'] }],
 ])('%s', (_, setup) => {
   async function conversation(replies, more = {}) {
-    const { requests } = await runHeadless({ scratch: testedProject(), ...setup, replies: [...replies, 'Done.'], ...more })
+    const { requests } = await runHeadless({
+      scratch: testedProject(),
+      ...setup,
+      replies: [...replies, 'Done.'],
+      ...more,
+    })
     return requests.at(-1)
   }
   // Claude ends its turn once, and once more for each time that it is sent back.
   const remindersIn = (messages) =>
-    JSON.parse(messages).filter(({ role, content }) => role === 'assistant' && JSON.stringify(content).includes('Done.'))
+    JSON.parse(messages).filter(
+      ({ role, content }) => role === 'assistant' && JSON.stringify(content).includes('Done.'),
+    )
 
   test.each([
     ['a shell edit', [bash(EDIT)], /no test has run.*src\/add\.js.*npm test/],
     ['a failing run behind a pipe', [bash(BREAK), bash('npm test | tail')], /last test run failed/],
     ['a failing run', [bash(BREAK), bash('npm test')], /last test run failed/],
     ['an empty run', [bash(EDIT), bash('cd src && node --test | tail')], /executed no test/],
-    ['a failing background run', [bash(BREAK), IN_BACKGROUND, bash('sleep 1.9'), bash('sleep 1.9')], /last test run failed/],
+    [
+      'a failing background run',
+      [bash(BREAK), IN_BACKGROUND, bash('sleep 1.9'), bash('sleep 1.9')],
+      /last test run failed/,
+    ],
   ])('sends Claude back exactly once after %s', async (_, replies, reason) => {
     const messages = await conversation(replies)
     expect(remindersIn(messages)).toHaveLength(1)
@@ -43,7 +54,9 @@ describe.each([
 
   test("sees a subagent's edit", async () => {
     const input = { description: 'swap', prompt: 'SWAP', subagent_type: 'general-purpose', run_in_background: false }
-    expect(remindersIn(await conversation([{ tool: 'Agent', input }], { subagents: { SWAP: [bash(EDIT), 'Swapped.'] } }))).toHaveLength(1)
+    expect(
+      remindersIn(await conversation([{ tool: 'Agent', input }], { subagents: { SWAP: [bash(EDIT), 'Swapped.'] } })),
+    ).toHaveLength(1)
   })
 
   test('waits for a background run that outlasts the turn', async () => {
@@ -57,7 +70,9 @@ describe.each([
       { tool: 'Write', input: { file_path: 'src/new.js', content: '1\n' } },
       { tool: 'TaskUpdate', input: { taskId: '1', status: 'completed' } },
     ]
-    expect(await conversation(replies, { env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' } })).toMatch(/Swap them\\" was marked done.*src\/new\.js/)
+    expect(await conversation(replies, { env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' } })).toMatch(
+      /Swap them\\" was marked done.*src\/new\.js/,
+    )
   })
 })
 

@@ -22,7 +22,13 @@ export function testedProject(files = {}, { isRepository = true } = {}) {
     'test/other.test.js': `${head}test('reports 1 failed upload', () => {})\n`,
     ...files,
   })
-  if (isRepository) for (const args of [['init', '-b', 'main'], ['add', '-A'], ['commit', '-m', 'initial']]) scratch.git(...args)
+  if (isRepository)
+    for (const args of [
+      ['init', '-b', 'main'],
+      ['add', '-A'],
+      ['commit', '-m', 'initial'],
+    ])
+      scratch.git(...args)
   return scratch
 }
 
@@ -38,11 +44,13 @@ export function workerIn(scratch, options = {}) {
       const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: randomUUID() }
       const { hookSpecificOutput } = send('PreToolUse', call)
       if (hookSpecificOutput?.permissionDecision) throw new Error(hookSpecificOutput.permissionDecisionReason)
-      const { status, stdout, stderr } = printed === undefined ? shell(scratch, command) : { status: 0, stdout: printed, stderr: '' }
+      const { status, stdout, stderr } =
+        printed === undefined ? shell(scratch, command) : { status: 0, stdout: printed, stderr: '' }
       return status === 0
         ? send('PostToolUse', { ...call, tool_response: { stdout, stderr, interrupted: false } })
         : send('PostToolUseFailure', { ...call, error: `Exit code ${status}\n${stdout}${stderr}` })
     },
-    stop: (message = 'Done.', fields = {}) => send('Stop', { last_assistant_message: message, stop_hook_active: false, ...fields }).reason,
+    stop: (message = 'Done.', fields = {}) =>
+      send('Stop', { last_assistant_message: message, stop_hook_active: false, ...fields }).reason,
   }
 }

@@ -78,7 +78,7 @@ export class Ledger {
         }
         break
       case 'seen':
-        for (const [path, present] of Object.entries(fact.contents)) this.update(path, { present })
+        for (const [path, present] of Object.entries(fact.contents)) this.see(path, present)
         break
       case 'executed':
         this.clear(fact.covers)
@@ -101,6 +101,13 @@ export class Ledger {
         this.weakening = undefined
         for (const path of this.files.keys()) this.update(path, { isOfThisTurn: false })
     }
+  }
+
+  private see(path: string, present: string): void {
+    const file = this.files.get(path)
+    // Once the agent's change is out of the way, other content is someone else's.
+    const isOthers = file?.present === file?.checked && present !== file?.written
+    this.update(path, isOthers ? { present, checked: present } : { present })
   }
 
   private applyRun(run: Run): void {
