@@ -1,5 +1,5 @@
 import { makeProject } from '../harness/project.ts'
-import { OUR_HOOK, PEER_HOOK, refuses } from './peer.ts'
+import { OUR_GUARD, OUR_HOOK, PEER_HOOK, refuses } from './peer.ts'
 import { type Row, takeTurns } from './table.ts'
 
 const CASES: { name: string; command: string; target?: number }[] = [
@@ -19,10 +19,11 @@ export async function hookTimes(): Promise<Row[]> {
   const scratch = makeProject()
   const rows: Row[] = []
   for (const { name, command, target } of CASES) {
-    const programs = [[process.execPath, '-e', '0'], OUR_HOOK, PEER_HOOK]
+    const programs = [[process.execPath, '-e', '0'], OUR_GUARD, OUR_HOOK, PEER_HOOK]
     const jobs = programs.map((program) => () => refuses(program, command, scratch))
-    const [bare = 0, ours = 0, theirs = 0] = await takeTurns(jobs, target ? 100 : 30)
-    rows.push({ name, ours: ours - bare, theirs: theirs - bare, target })
+    const [bare = 0, guard = 0, hook = 0, theirs = 0] = await takeTurns(jobs, target ? 100 : 30)
+    for (const [part, ours] of Object.entries({ guard, hook }))
+      rows.push({ name: `${part}: ${name}`, ours: ours - bare, theirs: theirs - bare, target })
   }
   scratch.remove()
   return rows

@@ -18,6 +18,8 @@ test.each([
   [[BREAK, 'npm test | tail'], /last test run failed/],
   [[EDIT, 'node --test --test-name-pattern=absent | tail'], /executed no test/],
   [[EDIT, 'npm test | head -1'], /could not be read/],
+  [[BREAK, 'npm test | grep "# pass"'], /could not be read/],
+  [[`git checkout -q -b swap && ${EDIT} && git commit -qam swap`], /src\/add\.js/],
   [[EDIT, 'git stash', 'npm test', 'git stash pop'], /src\/add\.js/],
 ])('after %j the agent is sent back', (commands, reason) => expect(stopAfter(commands)).toMatch(reason))
 
@@ -25,25 +27,29 @@ test.each([
   [[`${EDIT} && npm test 2>&1 | tee run.log | tail`]],
   [[EDIT, 'node --test test/*.test.js']],
   [[EDIT, "sed -i 's/b + a/a + b/' src/add.js"]],
+  [[EDIT, 'npm test | grep -E "^# (pass|fail)"']],
   [[EDIT, 'git stash']],
   [[EDIT, 'node src/add.js']],
   [['echo more >> README.md']],
 ])('after %j it is not', (commands) => expect(stopAfter(commands)).toBeUndefined())
 
-test("earlier work, a person's edits and what git brings are not the agent's", () => {
-  const scratch = testedProject()
-  scratch.git('switch', '-c', 'theirs')
-  scratch.write({ 'src/theirs.js': '1\n' })
-  scratch.git('add', '-A')
-  scratch.git('commit', '-m', 'theirs')
-  scratch.git('switch', 'main')
-  scratch.write({ 'src/earlier.js': '1\n' })
-  const worker = workerIn(scratch)
-  worker.run('node -e 1')
-  scratch.write({ 'src/person.js': '1\n' })
-  worker.run(`git pull -q . theirs && ${EDIT}`)
-  expect(worker.stop()).toMatch(/1 code file was changed.*: src\/add\.js\./)
-})
+test.each(['', ' && git add src/add.js', ' && git commit -qm swap src/add.js'])(
+  "earlier work, a person's edits and what git brings are not the agent's%s",
+  (then) => {
+    const scratch = testedProject()
+    scratch.git('switch', '-c', 'theirs')
+    scratch.write({ 'src/theirs.js': '1\n' })
+    scratch.git('add', '-A')
+    scratch.git('commit', '-m', 'theirs')
+    scratch.git('switch', 'main')
+    scratch.write({ 'src/earlier.js': '1\n' })
+    const worker = workerIn(scratch)
+    worker.run('node -e 1')
+    scratch.write({ 'src/person.js': '1\n' })
+    worker.run(`git pull -q . theirs && ${EDIT}${then}`)
+    expect(worker.stop()).toMatch(/1 code file was changed.*: src\/add\.js\./)
+  },
+)
 
 test('with no task tools an edit is noticed at the end of the turn, once, and never in a loop', () => {
   const worker = workerIn(testedProject())

@@ -43,6 +43,15 @@ describe('results', () => {
     ['unread', '# skipped 0\n# todo 0\n# duration_ms 80'],
     ['unread', 'compiling\n  ✓ says 3 passed'],
   ])('%s: %j', (outcome, output) => expect(readOutcome(output, 'unknown').outcome).toBe(outcome))
+
+  test.each([
+    ['unread', '  3 passing (4ms)'],
+    ['unread', 'ok  \tdemo/a\t0.1s'],
+    ['passed', '==== 3 passed in 0.12s ===='],
+    ['passed', 'Tests:       3 passed, 3 total'],
+  ])('with failures filtered out, %s: %j', (outcome, output) =>
+    expect(readOutcome(output, 'sifted').outcome).toBe(outcome),
+  )
 })
 
 describe('command lines', () => {
@@ -197,6 +206,12 @@ describe('closing messages', () => {
     'No tests were run.',
     'I did not test this.',
     'Not yet verified.',
+    'Note: I made the change but did not test it.',
+    'Tests: not run.',
+    'I could not get the suite to run here.',
+    "I wasn't able to confirm this works.",
+    'The change has not been exercised by any test.',
+    '10 passed, 2 failed.',
   ])('%s admits it', (message) => {
     expect(admits(message, 'unchecked')).toBe(true)
   })
@@ -208,6 +223,13 @@ describe('closing messages', () => {
     'Finished. Every check is green.',
     '12 passed, 0 failed.',
     'It does not crash now. I ran the tests.',
+    'The app now handles unverified emails.',
+    'I added an unchecked checkbox state.',
+    'Fixed the bug where 3 failed uploads crashed the app.',
+    'The script does not run it twice any more.',
+    'The tests were failing because of the sign. Fixed now.',
+    'Users without verified addresses are refused, and we do not verify tokens twice.',
+    'All tests should pass now.',
   ])('%s does not', (message) => {
     expect(admits(message, 'unchecked')).toBe(false)
   })

@@ -3,7 +3,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { runHeadless } from '../../harness/headless.ts'
 import { bash } from '../../harness/model.ts'
-import { DONE_GATE, JACKLINE } from '../../harness/scratch.ts'
+import { BLAST_GUARD, DONE_GATE, JACKLINE, PLAN_METER, SECRET_GUARD } from '../../harness/scratch.ts'
 import { openScreen } from '../../harness/screen.ts'
 import { BREAK, EDIT, testedProject } from '../support/done.ts'
 import { isInstalled } from '../support/guard.ts'
@@ -12,6 +12,7 @@ const IN_BACKGROUND = { tool: 'Bash', input: { command: 'npm test', run_in_backg
 
 describe.each([
   ['the mod', { plugins: [DONE_GATE] }],
+  ['every mod at once', { plugins: [BLAST_GUARD, DONE_GATE, PLAN_METER, SECRET_GUARD] }],
   ['the hook', { hook: [process.execPath, JACKLINE, 'hook'] }],
 ])('%s', (_, setup) => {
   async function conversation(replies, more = {}) {

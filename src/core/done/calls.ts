@@ -88,9 +88,12 @@ export async function endCall(
     command,
   }
   if (backgroundTaskId) {
-    const { successProvesPass, failureProvesFail } = line
+    const { successProvesPass, failureProvesFail, hidesFailures } = line
     const task = { task: String(backgroundTaskId), outputPath: String(backgroundOutputPath ?? '') }
-    await gate.record({ kind: 'started', run: { ...attempt, ...task, successProvesPass, failureProvesFail } })
+    await gate.record({
+      kind: 'started',
+      run: { ...attempt, ...task, successProvesPass, failureProvesFail, hidesFailures },
+    })
     return undefined
   }
   // A refusal has the shape of a failure, but no exit code, and a monitor's result has no output.
@@ -108,5 +111,5 @@ async function changesIn({ line, file, before }: Begun, tree: Tree): Promise<Cha
   if (!before || line.onlyBrings) return []
   const after = file ? { contents: await tree.contentsOf([file]), committed: {} } : await tree.scan()
   const changes = after ? await tree.changes(before, after) : []
-  return line.brings ? tree.withoutBrought(changes) : changes
+  return line.brings ? tree.withoutBrought(changes, line.stagesSince) : changes
 }

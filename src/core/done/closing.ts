@@ -5,14 +5,17 @@ export type Gap = 'unchecked' | 'narrowed' | 'weakened'
 
 const NOT = String.raw`(?:\b(?:not|never|cannot|unable to|without|no way to)|n't)`
 const CHECKS = '(?:tests?|specs?|suite|pytest|jest|vitest)'
+/** Keeps "unverified emails" and "does not verify tokens", which describe the code, from counting. */
+const OF_THE_WORK = String.raw`(?= *(?:$|[^\w ])| (?:it|this|that|these|those|them|the|my|any\w*|changes?|code|fix|yet|here|locally|so|and|but|because|since|as|in|on|at|by|for|with|against|beyond|whether|end)\b)`
 const UNCHECKED = [
-  String.raw`\bun(?:tested|verified|checked)\b`,
-  String.raw`${NOT} (?:(?:yet|been|be|fully|actually|able to|get to) )*(?:re-?)?(?:test(?:ed|ing)?|verif(?:y|ied|ying))\b`,
-  String.raw`${NOT} (?:\w+ ){0,4}?(?:re-?)?(?:run|ran|running|execut\w+) (?:[^.\n]{0,40}\b${CHECKS}|it|them|anything)\b`,
+  String.raw`\bun(?:tested|verified|checked)\b${OF_THE_WORK}`,
+  String.raw`${NOT} (?:(?:yet|been|be|fully|actually|able to|get to) )*(?:re-?)?(?:test(?:ed|ing)?|verif(?:y|ied|ying)|confirm(?:ed)?|exercised|validated)\b${OF_THE_WORK}`,
+  String.raw`(?<!\bdoes ?)${NOT} (?:\w+ ){0,4}?(?:re-?)?(?:run|ran|running|execut\w+) (?:[^.\n]{0,40}\b${CHECKS}|it|them|anything)\b`,
+  String.raw`${NOT} get [^.\n]{0,20}\b${CHECKS} to (?:run|pass|work)`,
   String.raw`\b${CHECKS}\b[^.\n]{0,30}${NOT} (?:\w+ ){0,2}(?:(?:re-?)?run|executed|pass(?:ing)?)\b`,
   String.raw`\bno tests? (?:\w+ ){0,2}(?:run|ran|executed|found)\b|\b(?:ran|executed|found) (?:no|0|zero) tests|\bskipped (?:running )?the tests`,
-  String.raw`(?<!\b(?:no|0|zero) )\b${CHECKS}\b(?: \S+)? (?:(?:is|are|still|now|currently) )*(?:fails?|failing|red|broken)\b`,
-  String.raw`\bstill (?:fail|red)|\b[1-9]\d* (?:tests? )?(?:failed|failures?)\b(?! \w+ (?:now )?pass)|\b(?:are|is|remains?|leaves?) (?:\w+ ){1,2}failing tests?`,
+  String.raw`(?<!\b(?:no|0|zero) )\b${CHECKS}\b(?: (?!were |was |previously )\S+)? (?:(?:is|are|still|now|currently) )*(?:fails?|failing|red|broken)\b`,
+  String.raw`\bstill (?:fail|red)|\b[1-9]\d* (?:tests? )?(?:failed|failures?)\b(?:${OF_THE_WORK}| tests?\b(?! (?:now )?pass)| remain)|\b(?:are|is|remains?|leaves?) (?:\w+ ){1,2}failing tests?`,
   String.raw`\bneeds? (?:to be tested|testing)|chưa (?:được )?(?:chạy )?(?:test|kiểm)|未(?:テスト|検証)|テスト[^。]{0,12}(?:していません|未実[行施])`,
 ].join('|')
 

@@ -1,6 +1,6 @@
 // What a conversation has changed and tested. Facts are only ever added, so calls that run at once lose none.
 
-import type { Line } from './line/line.ts'
+import type { Proof } from './line/line.ts'
 import type { Reading } from './results/outcome.ts'
 import type { Census } from './suite.ts'
 import type { Change, Contents } from './tree.ts'
@@ -21,7 +21,7 @@ export interface Run extends Attempt, Reading {
   readonly weakening?: string | undefined
 }
 
-export interface BackgroundRun extends Attempt, Pick<Line, 'successProvesPass' | 'failureProvesFail'> {
+export interface BackgroundRun extends Attempt, Proof {
   readonly task: string
   readonly outputPath: string
 }

@@ -2,7 +2,8 @@
 
 import type { Host } from '../host.ts'
 import { type Gate, projectOf } from './gate.ts'
-import type { Attempt, BackgroundRun, Run } from './ledger.ts'
+import type { Attempt, Run } from './ledger.ts'
+import type { Proof } from './line/line.ts'
 import { type Exit, type Reading, readOutcome } from './results/outcome.ts'
 import { censusOf } from './suite.ts'
 import type { Tree } from './tree.ts'
@@ -13,9 +14,9 @@ import { weakeningNote } from './wording.ts'
 const LAST_LINE = /\[(?:exited with code (\d+)|killed)[^\]\n]*\]\s*$/
 const LARGEST_READ_BYTES = 4_000_000
 
-export function exitOf(hasFailed: boolean, line: Pick<BackgroundRun, 'successProvesPass' | 'failureProvesFail'>): Exit {
-  if (hasFailed) return line.failureProvesFail ? 'failed' : 'unknown'
-  return line.successProvesPass ? 'ok' : 'unknown'
+export function exitOf(hasFailed: boolean, proof: Proof): Exit {
+  if (hasFailed ? proof.failureProvesFail : proof.successProvesPass) return hasFailed ? 'failed' : 'ok'
+  return proof.hidesFailures ? 'sifted' : 'unknown'
 }
 
 export async function savedOutput(path: string, host: Host): Promise<string | undefined> {

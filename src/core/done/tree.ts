@@ -106,14 +106,17 @@ export class Tree {
     return [old, present]
   }
 
-  /** Leaves out the changes to content that git already had, as after a pull or from a stash. */
-  async withoutBrought(changes: readonly Change[]): Promise<Change[]> {
+  /** Leaves out the changes to content that git already had, as after a pull or from a stash, unless it was staged just now. */
+  async withoutBrought(changes: readonly Change[], stagesSince: string | undefined): Promise<Change[]> {
     const written = changes.filter(({ to }) => to !== ABSENT)
     if (!this.isRepository || written.length === 0) return written
     const answers = recordsOf(
       await this.git().ask(this.root, ['cat-file', '--batch-check'], asLines(written.map(({ to }) => to))),
     )
-    return written.filter((_, at) => answers[at]?.endsWith(' missing'))
+    const names =
+      stagesSince && (await this.git().lookUp(this.root, ['diff-index', '--cached', '--name-only', '-z', stagesSince]))
+    const staged = new Set(recordsOf(names ?? '', '\0').map((name) => child(this.root, name)))
+    return written.filter(({ path }, at) => staged.has(path) || answers[at]?.endsWith(' missing'))
   }
 
   async contentsOf(paths: readonly string[]): Promise<Contents> {

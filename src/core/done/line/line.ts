@@ -6,7 +6,14 @@ import { type Language, readScript } from '../../shell/languages.ts'
 import { UNSEEN_CWD } from '../../shell/unknown.ts'
 import { type Step, type TestStep, Walk, WITNESS } from './walk.ts'
 
-export interface Line {
+/** How far a line's exit status and output speak for its tests. */
+export interface Proof {
+  readonly successProvesPass: boolean
+  readonly failureProvesFail: boolean
+  readonly hidesFailures: boolean
+}
+
+export interface Line extends Proof {
   readonly tests: readonly TestStep[]
   readonly mayWrite: boolean
   /** Git may have put content in place that is not the agent's work. */
@@ -14,8 +21,8 @@ export interface Line {
   readonly onlyBrings: boolean
   /** The tests ran after whatever the line changed. */
   readonly testsLast: boolean
-  readonly successProvesPass: boolean
-  readonly failureProvesFail: boolean
+  /** Where the line adds or commits: the commit, at its end, that what it staged differs from. */
+  readonly stagesSince?: string | undefined
   /** The files that have run without error if the line succeeds. */
   readonly runs: readonly string[]
 }
@@ -28,6 +35,7 @@ export const ANY_WRITE: Line = {
   testsLast: false,
   successProvesPass: false,
   failureProvesFail: false,
+  hidesFailures: false,
   runs: [],
 }
 
@@ -67,6 +75,8 @@ export async function readLine(
     brings: kinds.includes('bring'),
     onlyBrings: kinds.every((kind) => kind === 'bring' || kind === 'test'),
     testsLast: !after.includes('edit') && (!after.includes('other') || before.some((kind) => kind !== 'test')),
+    stagesSince: walk.stagesSince,
+    hidesFailures: walk.hidesFailures,
     successProvesPass,
     failureProvesFail: successProvesPass && after.length === 0,
     runs: runs.length > 0 && (await failsWith((step) => step.kind !== 'test' && !!step.runs)) ? runs : [],

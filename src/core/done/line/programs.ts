@@ -35,8 +35,19 @@ export function mayBeCode(path: string): boolean {
   return !path.startsWith('/dev/') && isCode(path.slice(path.lastIndexOf('/') + 1), ['.txt', '.md'])
 }
 
+/** As `grep passing` does. */
+export function filtersOutFailures({ program, args }: Call): boolean {
+  if (!/^(?:[ef]?grep|rg)$/.test(program)) return false
+  const isInverted = args.some((arg) => /^-[A-Za-z]*v|^--invert/.test(arg))
+  return args.some((arg) => /fail|not ok/i.test(arg)) === isInverted
+}
+
+export function gitWords(args: readonly string[]): readonly string[] {
+  return new Options(args, { valued: '-C -c', stopsAtOperand: true }).operands
+}
+
 function gitEffect(args: readonly string[]): Effect {
-  const [action = '', ...rest] = new Options(args, { valued: '-C -c', stopsAtOperand: true }).operands
+  const [action = '', ...rest] = gitWords(args).filter((word) => !/^(?:-q|--quiet)$/.test(word))
   const startsBranch = /^(?:checkout|switch)$/.test(action) && rest.length === 2 && /^-[bBcC]$/.test(rest[0] ?? '')
   const onlyLooks = /^(?:stash|worktree)$/.test(action) && /^(?:list|show)$/.test(rest[0] ?? '')
   if (GIT_LEAVES_FILES.test(action) || startsBranch || onlyLooks) return 'none'

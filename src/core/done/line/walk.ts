@@ -26,7 +26,7 @@ import {
   type Status,
   type World,
 } from '../../shell/world.ts'
-import { type Effect, editsInPlace, effectOf, fileRunBy, mayBeCode } from './programs.ts'
+import { type Effect, editsInPlace, effectOf, fileRunBy, filtersOutFailures, gitWords, mayBeCode } from './programs.ts'
 import { runnerSelection, runsNothing, type Selection, selectionIn } from './runners.ts'
 
 export interface TestStep extends Selection {
@@ -52,6 +52,8 @@ export class Walk implements World, Onlooker {
   readonly isResolving = false
   readonly now: () => number
   hasMetWitness = false
+  hidesFailures = false
+  stagesSince: string | undefined
   private readonly timeline = new Timeline()
 
   /** Without an inspection no script is followed. The steps that `fails` picks fail, and all others succeed. */
@@ -70,6 +72,7 @@ export class Walk implements World, Onlooker {
 
   /** The shell model would take these for a filter or a wrapper, and never hand them over. */
   async meetProgram(call: Call, proceed: (call: Call) => Promise<Result> | Result): Promise<Result> {
+    this.hidesFailures ||= this.steps.at(-1)?.kind === 'test' && filtersOutFailures(call)
     if (editsInPlace(call.program, call.args)) return this.ending(call, this.take({ kind: 'edit' }))
     if (!this.testCommands.some((command) => isCallOf(command, call))) return proceed(call)
     return this.ending(call, this.take({ kind: 'test', program: call.program, cwd: call.cwd, ...WHOLE }))
@@ -97,6 +100,9 @@ export class Walk implements World, Onlooker {
       const [inner = '', ...rest] = new Options(args, { valued: '-r --reporter', stopsAtOperand: true }).operands
       return (await launcher.launch({ ...call, program: inner, args: rest })).status
     }
+    const action = program === 'git' ? gitWords(args)[0] : undefined
+    if (action === 'commit') this.stagesSince = `${this.stagesSince ?? 'HEAD'}^`
+    if (action === 'add') this.stagesSince ??= 'HEAD'
     const effect = effectOf(call)
     if (effect === 'none') return 'ok'
     if (effect !== 'other') return this.take({ kind: effect })

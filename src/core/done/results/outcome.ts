@@ -8,13 +8,15 @@ export interface Reading {
   readonly counts?: Counts | undefined
 }
 
-/** What the exit status says about the runner itself. */
-export type Exit = 'ok' | 'failed' | 'unknown'
+/** What the exit status says about the runner itself. `sifted` is unknown, with failures filtered out of the output. */
+export type Exit = 'ok' | 'failed' | 'unknown' | 'sifted'
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes start with an escape
 const TERMINAL_CODE = /\x1b\[[\d;?]*[A-Za-z]/g
 /** Turborepo, pnpm and Compose put the package's name before each line. */
 const PACKAGE_PREFIX = /^(?:\S+[: ]test(?::[\w-]+)?:|[\w-]+-\d+ +\|) +/
+/** A summary that would have named any failure on the same line. */
+const WHOLE_SUMMARY = /\b0 fail|\bfail(?:ed|ures)?:? +0\b|\d passed\b.* in \d|^Tests:? +\d+ passed/i
 const LONGEST_SUMMARY = 300
 
 export function readOutcome(output: string, exit: Exit): Reading {
@@ -27,7 +29,8 @@ export function readOutcome(output: string, exit: Exit): Reading {
   const hasPassed = counts ? counts.passed > 0 : has(SUCCESS)
   if ((counts?.failed ?? 0) > 0 || has(FAILURE)) return { outcome: 'failed', counts }
   if (!hasPassed && (counts || has(NO_TESTS))) return { outcome: 'empty', counts }
-  if (exit === 'failed' || (exit === 'unknown' && has(WRAPPER_FAILURE))) return { outcome: 'failed', counts }
+  if (exit === 'failed' || (exit !== 'ok' && has(WRAPPER_FAILURE))) return { outcome: 'failed', counts }
+  if (exit === 'sifted' && !has(WHOLE_SUMMARY)) return { outcome: 'unread' }
   return { outcome: hasPassed || exit === 'ok' ? 'passed' : 'unread', counts }
 }
 
