@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { makeScratch } from '../../harness/scratch.ts'
+import { isTrusted } from '../../src/core/policy/trust.ts'
 import { allow } from '../../src/core/state/allowances.ts'
 import { readLog } from '../../src/core/state/log.ts'
 import { State } from '../../src/core/state/state.ts'
@@ -12,6 +13,7 @@ import { listSnapshots, openSnapshot } from '../../src/core/undo/store.ts'
 import { Conversation } from '../../src/core/work/conversation.ts'
 import { readJournals } from '../../src/core/work/journal.ts'
 import { Workplace } from '../../src/core/workplace.ts'
+import { inspectFrom } from '../../src/node/inspect.ts'
 import { PLATFORM } from '../../src/node/node-host.ts'
 import { writingHost } from '../../src/node/writing-host.ts'
 import { stateOf, treeOf, undo } from '../support/agent.ts'
@@ -76,6 +78,20 @@ test('the log, the turns, the calls and a refusal open', async () => {
     true,
     { path: '/srv/example/draft.txt', modifiedMs: null },
   ])
+})
+
+test.each([
+  ['guard.unattended = "save"\n', true],
+  ['guard.unattended = "refuse"\n', false],
+])('with the policy %j, that the project is trusted is %s', async (policy, expected) => {
+  const { scratch } = await sample()
+  scratch.write({ '.claude/agent-guard.toml': policy })
+  // The sample's project is read from the scratch one.
+  const real = writingHost(scratch.env)
+  const moved = (look) => (file) => look(file.replace('/srv/example', scratch.project))
+  const host = { ...real, stat: moved(real.stat), read: moved(real.read), realPath: moved(real.realPath) }
+  const inspection = await inspectFrom([scratch.project], scratch.project, host, 60_000)
+  expect(await isTrusted('/srv/example', inspection)).toBe(expected)
 })
 
 test('a snapshot in a newer format is refused by name, and left as it is', async () => {
