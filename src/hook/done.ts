@@ -2,13 +2,13 @@
 
 import { type Begun, beginCall, endCall } from '../core/done/calls.ts'
 import { afterTaskCall, atPrompt, atStop } from '../core/done/claims.ts'
-import { type Fields, fieldsOf, type Gate } from '../core/done/gate.ts'
+import type { Gate } from '../core/done/gate.ts'
 import { type Fact, Ledger } from '../core/done/ledger.ts'
-import { TASK_TOOL } from '../core/done/tools.ts'
 import { once } from '../core/remember.ts'
 import { addRecords, parseRecord, readRecords, recordText, stemOf } from '../core/state/records.ts'
 import type { State } from '../core/state/state.ts'
 import { digest } from '../core/text/digest.ts'
+import { type Fields, fieldsOf, TASK_TOOL } from '../core/tools.ts'
 import type { Inspect, Response } from './respond.ts'
 
 export async function watchProgress(event: Fields, inspect: Inspect, state: State): Promise<Response> {

@@ -1,9 +1,9 @@
 import path from 'node:path'
 import { CannotTell } from '../core/limits.ts'
 import { type Language, languageOf } from '../core/shell/languages.ts'
+import { EDIT_TOOL } from '../core/tools.ts'
 
 const SHELL_TOOL = /^\s*(?:Bash|Monitor|PowerShell)?\s*$/i
-const FILE_TOOL = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/
 
 export interface Origin {
   readonly cwd: string | undefined
@@ -53,11 +53,11 @@ function occasionOf(event: Record<string, unknown>): Occasion | undefined {
   if (name === 'Stop' || name === 'StopFailure' || name === 'SessionEnd') return { kind: 'stop' }
   if (name === 'PostToolUse' || name === 'PostToolUseFailure') {
     const durationMs = typeof event.duration_ms === 'number' ? event.duration_ms : undefined
-    return SHELL_TOOL.test(tool) || FILE_TOOL.test(tool) ? { kind: 'ran', durationMs } : undefined
+    return SHELL_TOOL.test(tool) || EDIT_TOOL.test(tool) ? { kind: 'ran', durationMs } : undefined
   }
   if (name !== 'PreToolUse') return undefined
   const file = textOf(file_path ?? notebook_path)
-  if (FILE_TOOL.test(tool) && file) return { kind: 'write', file }
+  if (EDIT_TOOL.test(tool) && file) return { kind: 'write', file }
   if (!SHELL_TOOL.test(tool)) return tool.startsWith('mcp__') ? { kind: 'tool' } : undefined
   // A Monitor may watch a socket instead of a command.
   if (command === undefined && ws !== undefined) return undefined

@@ -7,11 +7,12 @@ import type { Redactor } from '../core/secrets/redactor.ts'
 import { savedOutputsIn } from '../core/secrets/saved-output.ts'
 import { scrubbed, withheld } from '../core/secrets/scrub.ts'
 import { protectionAt, type Secrets, secretsAt } from '../core/secrets/secrets.ts'
-import { blocked, type Input, SHELL_TOOLS, shield } from '../core/secrets/shield.ts'
+import { blocked, type Input, shield } from '../core/secrets/shield.ts'
 import { filesMentioned } from '../core/secrets/sources/mentions.ts'
 import { readPathLists } from '../core/secrets/sources/path-lists.ts'
 import type { State } from '../core/state/state.ts'
 import { printable } from '../core/text/printable.ts'
+import { SHELL_TOOL } from '../core/tools.ts'
 import { isObject } from './event.ts'
 import type { Inspect, Response } from './respond.ts'
 
@@ -38,7 +39,7 @@ export async function beforeCall(
         ? 'file_path'
         : tool === 'Grep'
           ? 'pattern'
-          : SHELL_TOOLS.test(tool) && !input.ws
+          : SHELL_TOOL.test(tool) && !input.ws
             ? 'command'
             : undefined
     if (field && typeof input[field] !== 'string') throw new Error(`the hook event has no text in tool_input.${field}`)

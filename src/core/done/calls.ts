@@ -4,13 +4,15 @@ import { baseName, below, child, fromNative, isWithin, parentOf, resolveFrom } f
 import { listOf } from '../policy/options.ts'
 import { languageOf } from '../shell/languages.ts'
 import { digest } from '../text/digest.ts'
-import { type Fields, fieldsOf, type Gate, projectOf, refreshed } from './gate.ts'
+import { EDIT_TOOL, type Fields, fieldsOf, SHELL_TOOL } from '../tools.ts'
+import { type Gate, projectOf, refreshed } from './gate.ts'
 import { ANY_WRITE, type Line, onlyReads, readLine } from './line/line.ts'
 import { readOutcome } from './results/outcome.ts'
 import { exitOf, recordRun, savedOutput, settleBackgroundRuns } from './runs.ts'
 import { narrowingOf } from './suite.ts'
-import { FILE_TOOL, SHELL_TOOL, WRITING_MCP_TOOL } from './tools.ts'
 import type { Change, Contents, Scan, Tree } from './tree.ts'
+
+const WRITING_MCP_TOOL = /^mcp__.*__.*(?:write|edit|replace|insert|patch|rename|move|(?:create|delete).*file)/i
 
 /** Plain data, since a classic hook keeps it on disk between its two processes. */
 export interface Begun {
@@ -31,7 +33,7 @@ export interface Ending {
 
 /** Undefined for a call that can neither change code nor test it. */
 export async function beginCall(gate: Gate, tool: string, input: Fields): Promise<Begun | undefined> {
-  if (FILE_TOOL.test(tool)) return beginEdit(gate, String(input.file_path ?? input.notebook_path))
+  if (EDIT_TOOL.test(tool)) return beginEdit(gate, String(input.file_path ?? input.notebook_path))
   const command = SHELL_TOOL.test(tool) && typeof input.command === 'string' ? input.command : undefined
   if (command === undefined ? !WRITING_MCP_TOOL.test(tool) : await onlyReads(command, languageOf(tool), gate.host.now))
     return undefined

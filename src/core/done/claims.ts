@@ -2,8 +2,9 @@
 
 import { listOf } from '../policy/options.ts'
 import { digest } from '../text/digest.ts'
+import { type Fields, fieldsOf } from '../tools.ts'
 import { admits, asksUser } from './closing.ts'
-import { type Fields, fieldsOf, type Gate, type Project, projectOf, refreshed } from './gate.ts'
+import { type Gate, type Project, projectOf, refreshed } from './gate.ts'
 import type { Ledger } from './ledger.ts'
 import { settleBackgroundRuns } from './runs.ts'
 import { testCommandFor } from './suite.ts'

@@ -8,8 +8,6 @@ import { isCode } from './code-files.ts'
 import type { Fact, Ledger } from './ledger.ts'
 import { Tree } from './tree.ts'
 
-export type Fields = Readonly<Record<string, unknown>>
-
 export interface Gate {
   readonly host: Host
   readonly pluginOptions: Values
@@ -46,8 +44,4 @@ export async function refreshed(gate: Gate, tree: Tree): Promise<Ledger> {
   const moved = Object.entries(contents).filter(([path, id]) => ledger.files.get(path)?.present !== id)
   if (moved.length > 0) await gate.record({ kind: 'seen', contents: Object.fromEntries(moved) })
   return ledger
-}
-
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {}
 }

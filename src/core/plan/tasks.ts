@@ -1,12 +1,11 @@
 // Claude's own task list, followed through its tool calls.
 
+import { type Fields, fieldsOf } from '../tools.ts'
 import type { Item, Status } from './status.ts'
 
 export interface Task extends Item {
   readonly id: string
 }
-
-type Fields = Readonly<Record<string, unknown>>
 
 const STATUSES = new Map<unknown, Status>([
   ['pending', 'todo'],
@@ -36,8 +35,4 @@ export function tasksAfter(tasks: readonly Task[], tool: string, input: Fields, 
     if (status === 'deleted') return []
     return { ...task, name: String(input.subject ?? task.name), status: STATUSES.get(status) ?? task.status }
   })
-}
-
-function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {}
 }

@@ -2,13 +2,13 @@
 
 import { cleaned } from '../guard/report/report.ts'
 import { fromNative } from '../paths.ts'
+import { EDIT_TOOL, SHELL_TOOL } from '../tools.ts'
 import { MaskedFile, markerIn, UnsafeEdit } from './markers.ts'
 import type { Secrets } from './secrets.ts'
-import { blocked, type Input, SHELL_TOOLS, type Shielding } from './shield.ts'
+import { blocked, type Input, type Shielding } from './shield.ts'
 import { absolute } from './sources/mentions.ts'
 import { riskOfWriting } from './tracking.ts'
 
-const FILE_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/
 /** Any tool of an MCP server may store what it is given, unless its name says otherwise. */
 const STORING_SERVER_TOOL = /^mcp__(?!.*__(?:get|list|search|find|read|fetch|show|view)(?:[_A-Z-]|$))/
 
@@ -18,9 +18,9 @@ export interface Prepared extends Shielding {
 }
 
 export async function prepareWrite(tool: string, input: Input, secrets: Secrets): Promise<Prepared> {
-  const isFileTool = FILE_TOOLS.test(tool)
+  const isFileTool = EDIT_TOOL.test(tool)
   const marker =
-    isFileTool || SHELL_TOOLS.test(tool) || STORING_SERVER_TOOL.test(tool)
+    isFileTool || SHELL_TOOL.test(tool) || STORING_SERVER_TOOL.test(tool)
       ? markerIn(JSON.stringify(input.command ?? input))
       : undefined
   if (!isFileTool) {

@@ -4,6 +4,7 @@ import { cleaned } from '../guard/report/report.ts'
 import { Deadline } from '../limits.ts'
 import { readBash } from '../shell/bash/interpret.ts'
 import { commandLine } from '../shell/quote.ts'
+import { SHELL_TOOL } from '../tools.ts'
 import { Exposure } from './exposure/exposure.ts'
 import { sourceFor } from './exposure/reader.ts'
 import type { Source } from './exposure/taint.ts'
@@ -20,15 +21,13 @@ export interface Shielding {
   readonly risk?: Risk | undefined
 }
 
-export const SHELL_TOOLS = /^(?:Bash|Monitor|PowerShell)$/
-
 const LOADING = /(?:(?:^|[\s;&|(])(?:source|\.)\s+|--env-file[= ]\s*)(?:"[^"]*"|'[^']*'|[^\s;&|)]+)/g
 const PRINTS_BY_NAME = /\b(?:printenv|auth token|get-secret-value|with-decryption)\b|(?:^|[;&|] *)env *(?:$|[;&|])/
 
 /** With `asksGit`, also finds the risks that are for the user to decide. */
 export async function shield(tool: string, input: Input, secrets: Secrets, asksGit: boolean): Promise<Shielding> {
   const text = (field: string): string | undefined => (typeof input[field] === 'string' ? input[field] : undefined)
-  const command = SHELL_TOOLS.test(tool) ? text('command') : undefined
+  const command = SHELL_TOOL.test(tool) ? text('command') : undefined
   if (secrets.protection.settings.mode === 'command') {
     const words = command?.replace(LOADING, ' ') ?? ['file_path', 'notebook_path', 'path', 'glob'].map(text).join(' ')
     const named = namedIn(words, secrets)

@@ -7,7 +7,8 @@ export function commandLine(words: readonly string[]): string {
   return words.map(quote).join(' ')
 }
 
-const ESCAPES: Record<string, string> = {
+/** The letters that stand for control characters, in C's escapes and in PowerShell's. */
+export const CONTROL_LETTERS: Record<string, string> = {
   a: '\x07',
   b: '\b',
   e: '\x1b',
@@ -16,9 +17,8 @@ const ESCAPES: Record<string, string> = {
   r: '\r',
   t: '\t',
   v: '\v',
-  '\\': '\\',
-  '"': '"',
 }
+const ESCAPES: Record<string, string> = { ...CONTROL_LETTERS, '\\': '\\', '"': '"' }
 
 /** Reads backslash escapes as `printf` and `tr` do. */
 export function decodeEscapes(text: string): string {

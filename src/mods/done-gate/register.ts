@@ -1,8 +1,7 @@
 import type { EngineInterface, On, PluginOptions, RenderElement, ToolCallResult } from 'claude-code'
 import { beginCall, endCall } from '../../core/done/calls.ts'
 import { afterTaskCall, atPrompt, atStop } from '../../core/done/claims.ts'
-import { type Fields, fieldsOf } from '../../core/done/gate.ts'
-import { TASK_TOOL } from '../../core/done/tools.ts'
+import { type Fields, fieldsOf, TASK_TOOL } from '../../core/tools.ts'
 import { runCommand, shownBand, start } from './band.ts'
 import { gateOf } from './conversation.ts'
 

@@ -2,6 +2,7 @@ import type { On, PluginOptions } from 'claude-code'
 import { bandOf } from '../../core/plan/band.ts'
 import { paneOf } from '../../core/plan/pane.ts'
 import { tasksAfter } from '../../core/plan/tasks.ts'
+import { TASK_TOOL } from '../../core/tools.ts'
 import { PLAN_METER, runCommand } from './command.ts'
 import { drawn } from './view.ts'
 import { isBandOn, keepRefreshing, meter, refresh, refreshIfShown } from './watch.ts'
@@ -24,7 +25,7 @@ export function register(on: On, options: PluginOptions): void {
   on('tool.call', async ($, event, next) => {
     const answer = await next(event)
     if (answer.deny !== undefined) return answer
-    if (/^(?:TodoWrite|TaskCreate|TaskUpdate)$/.test(event.tool)) {
+    if (TASK_TOOL.test(event.tool)) {
       // A subagent shares the tasks, but has a to-do list of its own.
       if (answer.isError || (event.tool === 'TodoWrite' && event.agentId !== undefined)) return answer
       meter.tasks = tasksAfter(meter.tasks, event.tool, { ...event }, answer.result)

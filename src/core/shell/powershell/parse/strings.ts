@@ -1,22 +1,13 @@
 // Quoted text, here-strings, variables and bare words. PowerShell takes typographic quotes for plain ones.
 
+import { CONTROL_LETTERS } from '../../quote.ts'
 import { constant, type Expression } from '../syntax.ts'
 import type { Scanner } from './scanner.ts'
 
 const SINGLE = /['‘-‛]/y
 const DOUBLE = /["“-„]/y
 const VARIABLE = /\$(?:\{[^{}]+\}|(?:\w+:(?!:))?[\w\u00c0-\u1fff\u3040-\ud7ff]+|[$?^])/y
-const ESCAPES: Record<string, string> = {
-  0: '\0',
-  a: '\x07',
-  b: '\b',
-  e: '\x1b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-}
+const ESCAPES: Record<string, string> = { ...CONTROL_LETTERS, 0: '\0' }
 
 export const WORD_END = /[\s;|&(){},]|$/y
 
