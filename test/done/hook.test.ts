@@ -29,6 +29,7 @@ test.each([
   [[EDIT, "sed -i 's/b + a/a + b/' src/add.js"]],
   [[EDIT, 'npm test | grep -E "^# (pass|fail)"']],
   [[EDIT, 'git stash']],
+  [[`${EDIT} && npm test && git --git-dir .git status`]],
   [[EDIT, 'node src/add.js']],
   [['echo more >> README.md']],
 ])('after %j it is not', (commands) => expect(stopAfter(commands)).toBeUndefined())

@@ -153,6 +153,7 @@ test('holdAlways holds by the words, whatever the state', async () => {
     'rm -rf dist',
     'sudo rm -R missing',
     'git -C . push --force-with-lease',
+    'git --work-tree . reset --hard',
     'git reset --hard',
     'git clean -fd',
     'git checkout -- .',

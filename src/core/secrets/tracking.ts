@@ -6,7 +6,8 @@ import type { Repository } from '../guard/git/repository.ts'
 import type { Inspection } from '../guard/inspection.ts'
 import { Survey } from '../guard/losses/survey.ts'
 import { ancestorsOf, baseName, below, child, isWithin, parentOf } from '../paths.ts'
-import { Options } from '../shell/options.ts'
+import { commitOptions } from '../shell/git-options.ts'
+import type { Options } from '../shell/options.ts'
 import { plainMatcherOf } from '../shell/pattern.ts'
 import { commandLine } from '../shell/quote.ts'
 import { recordsOf } from '../shell/stream.ts'
@@ -68,7 +69,7 @@ export async function riskOfStaging(
     // A folder that the line makes has no secrets yet.
     if (!(await inspection.disk.stat(cwd))) continue
     const repository = await new Survey(inspection, []).repositoryAround(await realPathOf(cwd, inspection.disk))
-    const options = new Options(args, { valued: '-m -F -C -c -t --message --file --author --date --fixup --squash' })
+    const options = commitOptions(args)
     if (
       action === 'reset' ||
       (action === 'rm' && options.has('--cached')) ||

@@ -1,6 +1,6 @@
 // What a program that is no test runner may do to the project's code.
 
-import { Options } from '../../shell/options.ts'
+import { gitOptions } from '../../shell/git-options.ts'
 import type { Call } from '../../shell/world.ts'
 import { isCode } from '../code-files.ts'
 
@@ -42,12 +42,8 @@ export function filtersOutFailures({ program, args }: Call): boolean {
   return args.some((arg) => /fail|not ok/i.test(arg)) === isInverted
 }
 
-export function gitWords(args: readonly string[]): readonly string[] {
-  return new Options(args, { valued: '-C -c', stopsAtOperand: true }).operands
-}
-
 function gitEffect(args: readonly string[]): Effect {
-  const [action = '', ...rest] = gitWords(args).filter((word) => !/^(?:-q|--quiet)$/.test(word))
+  const [action = '', ...rest] = gitOptions(args).operands.filter((word) => !/^(?:-q|--quiet)$/.test(word))
   const startsBranch = /^(?:checkout|switch)$/.test(action) && rest.length === 2 && /^-[bBcC]$/.test(rest[0] ?? '')
   const onlyLooks = /^(?:stash|worktree)$/.test(action) && /^(?:list|show)$/.test(rest[0] ?? '')
   if (GIT_LEAVES_FILES.test(action) || startsBranch || onlyLooks) return 'none'

@@ -10,6 +10,7 @@ import { Timeline } from '../../guard/timeline.ts'
 import { View } from '../../guard/view.ts'
 import type { Deadline } from '../../limits.ts'
 import { baseName, normalize } from '../../paths.ts'
+import { gitOptions } from '../../shell/git-options.ts'
 import { Options } from '../../shell/options.ts'
 import { splitQuoted } from '../../shell/quote.ts'
 import { UNKNOWN_OUTPUT } from '../../shell/stream.ts'
@@ -26,7 +27,7 @@ import {
   type Status,
   type World,
 } from '../../shell/world.ts'
-import { type Effect, editsInPlace, effectOf, fileRunBy, filtersOutFailures, gitWords, mayBeCode } from './programs.ts'
+import { type Effect, editsInPlace, effectOf, fileRunBy, filtersOutFailures, mayBeCode } from './programs.ts'
 import { runnerSelection, runsNothing, type Selection, selectionIn } from './runners.ts'
 
 export interface TestStep extends Selection {
@@ -100,7 +101,7 @@ export class Walk implements World, Onlooker {
       const [inner = '', ...rest] = new Options(args, { valued: '-r --reporter', stopsAtOperand: true }).operands
       return (await launcher.launch({ ...call, program: inner, args: rest })).status
     }
-    const action = program === 'git' ? gitWords(args)[0] : undefined
+    const action = program === 'git' ? gitOptions(args).operands[0] : undefined
     if (action === 'commit') this.stagesSince = `${this.stagesSince ?? 'HEAD'}^`
     if (action === 'add') this.stagesSince ??= 'HEAD'
     const effect = effectOf(call)

@@ -6,7 +6,7 @@ import { listOf } from '../../policy/options.ts'
 import { mayBeOwnFile, ownFiles } from '../../policy/own-files.ts'
 import { isDisabled, type Policy } from '../../policy/policy.ts'
 import { extend } from '../../shell/chain.ts'
-import { Options } from '../../shell/options.ts'
+import { gitOptions } from '../../shell/git-options.ts'
 import { withoutMarks } from '../../shell/unknown.ts'
 import type { Call } from '../../shell/world.ts'
 import type { Inspection } from '../inspection.ts'
@@ -53,7 +53,7 @@ export function findingsByText(calls: readonly Call[], policy: Policy): Finding[
   }
   return (policy.settings.holdAlways ? calls : []).flatMap((call) => {
     const { program, args, fragment } = call
-    const words = program === 'git' ? new Options(args, { valued: '-C -c', stopsAtOperand: true }).operands : args
+    const words = program === 'git' ? gitOptions(args).operands : args
     const line = [program, ...words].join(' ').slice(0, 2_000)
     const isWindowsDelete =
       fragment.split('|').some((stage) => WINDOWS_DELETE.test(stage.trim().slice(0, 2_000))) &&

@@ -2,6 +2,7 @@
 
 import { cleaned } from '../../guard/report/report.ts'
 import { baseName, child, normalize } from '../../paths.ts'
+import { gitOptions } from '../../shell/git-options.ts'
 import { Options } from '../../shell/options.ts'
 import { inputOf } from '../../shell/programs/input.ts'
 import { joinStreams, lazyStream, NO_OUTPUT, type Stream, textStream, UNKNOWN_OUTPUT } from '../../shell/stream.ts'
@@ -51,7 +52,7 @@ const windowsShell: Output = async (call, _world, launcher) => {
 }
 
 const git: Output = async (call, world) => {
-  const options = new Options(call.args, { valued: '-C -c --git-dir --work-tree', stopsAtOperand: true })
+  const options = gitOptions(call.args)
   const [action = '', ...args] = options.operands
   const cwd = normalize(world.filesAt(call).absolute(options.value('-C') ?? '.'))
   world.noteGit({ action, args, cwd }, call)

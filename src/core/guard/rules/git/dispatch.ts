@@ -1,15 +1,13 @@
 // Reads git's own options and aliases, then hands the subcommand to its rule.
 
 import { child, rootOf } from '../../../paths.ts'
-import { Options } from '../../../shell/options.ts'
+import { gitOptions } from '../../../shell/git-options.ts'
 import { splitQuoted } from '../../../shell/quote.ts'
 import { ANY, isKnown } from '../../../shell/unknown.ts'
 import type { Call } from '../../../shell/world.ts'
 import { type Effect, isGitEffect } from '../../effects.ts'
 import { type GitLocation, locateRepository } from '../../git/locate.ts'
 import { NOTHING, type Reading, type Surroundings } from '../rule.ts'
-
-const VALUED = '-C -c --git-dir --work-tree --namespace --config-env'
 
 // An alias cannot hide a command that exists, so these need no look at the configuration.
 const COMMANDS = new Set(
@@ -30,7 +28,7 @@ export async function readGit(
   surroundings: Surroundings,
   readProgram: (call: Call, surroundings: Surroundings) => Promise<Reading>,
 ): Promise<Reading> {
-  const options = new Options(call.args, { valued: VALUED, stopsAtOperand: true })
+  const options = gitOptions(call.args)
   const [subcommand, ...args] = options.operands
   if (subcommand === undefined || options.has('--help --version')) return NOTHING
   const { launcher } = surroundings

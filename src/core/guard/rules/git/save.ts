@@ -1,6 +1,7 @@
 // Git commands that lose nothing, but change what a later one would.
 
 import { ancestorsOf, baseName, child } from '../../../paths.ts'
+import { commitOptions } from '../../../shell/git-options.ts'
 import { Options } from '../../../shell/options.ts'
 import type { Effect } from '../../effects.ts'
 import type { View } from '../../view.ts'
@@ -27,9 +28,7 @@ const add: Reader = {
 const commit: Reader = {
   programs: ['git commit'],
   read({ args }) {
-    const options = new Options(args, {
-      valued: '-m -F -C -c -t --message --file --author --date --fixup --squash --trailer',
-    })
+    const options = commitOptions(args)
     if (options.has('--dry-run -p --patch --interactive')) return NOTHING
     const takesUnstaged = options.has('-a --all') || options.operands.length > 0
     // A hook may refuse it.
