@@ -1,24 +1,15 @@
 import path from 'node:path'
 import { buildCommand } from '@stricli/core'
-import colors from 'picocolors'
 import { fromNative } from '../core/paths.ts'
 import { currentProgress, planSettings } from '../core/plan/current.ts'
 import { PlanFiles } from '../core/plan/files.ts'
-import type { Tone } from '../core/plan/line.ts'
 import { paneOf } from '../core/plan/pane.ts'
 import { type Progress, readProgress } from '../core/plan/progress.ts'
-import { printable } from '../core/text/printable.ts'
 import { nodeHost, PLATFORM } from '../node/node-host.ts'
+import { painted } from '../node/paint.ts'
 import { toggle } from './flags.ts'
 import { inspectHere } from './here.ts'
-
-const PAINTS: Record<Tone, (text: string) => string> = {
-  plain: String,
-  strong: colors.bold,
-  faint: colors.dim,
-  good: colors.green,
-  warning: colors.yellow,
-}
+import { jsonOf } from './json.ts'
 
 export const plan = buildCommand({
   docs: { brief: "Show how far the project's plan is" },
@@ -35,17 +26,10 @@ export const plan = buildCommand({
     if (problem !== undefined && progress.files.length === 0) throw new Error(problem)
     const lines = json
       ? [jsonOf(progress)]
-      : paneOf(progress, [], process.stdout.columns || Number.POSITIVE_INFINITY).map((line) =>
-          line.map(({ text, tone }) => PAINTS[tone](text)).join(''),
-        )
+      : paneOf(progress, [], process.stdout.columns || Number.POSITIVE_INFINITY).map((line) => painted(line))
     process.stdout.write(`${lines.join('\n')}\n`)
   },
 })
-
-/** JSON leaves some control characters as they are, and a terminal would obey them. */
-function jsonOf(progress: Progress): string {
-  return JSON.stringify(progress).replace(/[^ -~]/g, (letter) => printable(letter).replace('\\x', '\\u00'))
-}
 
 async function progressHere(): Promise<Progress> {
   const inspection = await inspectHere()

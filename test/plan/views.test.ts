@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { bandOf } from '../../src/core/plan/band.ts'
-import { columnsOf, textOf } from '../../src/core/plan/line.ts'
 import { paneOf } from '../../src/core/plan/pane.ts'
 import { NO_PLAN } from '../../src/core/plan/progress.ts'
 import { tasksAfter } from '../../src/core/plan/tasks.ts'
+import { columnsOf, textOf } from '../../src/core/text/line.ts'
 
 const EMPTY = { ...NO_PLAN, file: 'docs/plan.md', files: ['docs/plan.md'] }
 const TASKS = [{ id: '1', name: 'a', status: 'todo' }]

@@ -1,7 +1,7 @@
 // A plan's progress in one line.
 
 import { baseName } from '../paths.ts'
-import { columnsOf, cut, fitted, type Line, type Span, span } from './line.ts'
+import { columnsOf, cut, fitted, type Line, type Span, span } from '../text/line.ts'
 import { type Progress, type Tally, tallyOf } from './progress.ts'
 import type { Item } from './status.ts'
 

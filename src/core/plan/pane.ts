@@ -1,8 +1,8 @@
 // A plan's progress in full, for the pane and for `jackline plan`.
 
+import { bar, fitted, type Line, span } from '../text/line.ts'
 import { counted } from '../text/numbers.ts'
 import { fractionOf, percentOf } from './band.ts'
-import { fitted, type Line, span } from './line.ts'
 import { type Progress, type Tally, tallyOf } from './progress.ts'
 import type { Item, Status } from './status.ts'
 
@@ -46,7 +46,7 @@ function barLines(label: string, tally: Tally, columns: number): Line[] {
   const cells = Math.max(BAR.fewestCells, Math.min(BAR.mostCells, columns - BAR.columnsBeside))
   const filled = Math.floor((cells * tally.done) / tally.total)
   const numbers = span(` ${fractionOf(tally)} (${percentOf(tally)}%)`)
-  return [labelled(label, span('█'.repeat(filled), 'good'), span('░'.repeat(cells - filled), 'faint'), numbers)]
+  return [labelled(label, ...bar(filled / cells, cells, 'good'), numbers)]
 }
 
 function taskLines(tasks: readonly Item[]): Line[] {

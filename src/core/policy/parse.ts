@@ -3,18 +3,23 @@
 import { closest } from 'fastest-levenshtein'
 import { parse, TomlError } from 'smol-toml'
 import * as v from 'valibot'
+import type { Price } from '../usage/price-table.ts'
 import { TABLES, type Table } from './options.ts'
 import { type Pattern, policySchema, tableSchema } from './schema.ts'
 
 type Values = Readonly<Record<string, unknown>>
 type Key = string | number
 
-export type PolicyFile = { readonly patterns?: readonly Pattern[] } & { readonly [Name in Table]?: Values }
+export type PolicyFile = {
+  readonly patterns?: readonly Pattern[]
+  readonly prices?: Readonly<Record<string, Price>>
+} & { readonly [Name in Table]?: Values }
 
 const KEYS: Readonly<Record<string, string>> = {
   patterns: 'id priority enabled matcher validator message examples',
   matcher: 'type pattern',
   examples: 'holds passes',
+  prices: 'input output cacheRead cacheWrite5m cacheWrite1h',
 }
 const VALIDATOR_KEYS = 'type value command flags values validators validator'
 
@@ -65,7 +70,7 @@ function faultIn(
   if (!issue) return undefined
   const path = [...within, ...(issue.path ?? []).map(({ key }) => key as Key)]
   const [key = 'the file', parent] = path.filter((one) => typeof one === 'string').reverse()
-  if (issue.expected === 'never') return { path, cause: unknownKey(key, parent) }
+  if (issue.expected === 'never') return { path, cause: unknownKey(key, path[0] === 'prices' ? 'prices' : parent) }
   return { path, cause: issue.input === undefined ? `${key} is missing` : `${key} must be ${issue.message}` }
 }
 
@@ -73,7 +78,7 @@ function unknownKey(key: string, parent: string | undefined): string {
   const tables: Readonly<Record<string, object>> = TABLES
   const table = Object.keys(tables).find((one) => one !== parent && Object.hasOwn(tables[one] ?? {}, key))
   if (table) return `${key} belongs under [${table}]`
-  const top = ['schema_version', 'metadata', 'patterns', ...Object.keys(tables)]
+  const top = ['schema_version', 'metadata', 'patterns', 'prices', ...Object.keys(tables)]
   const valid =
     parent === undefined
       ? top

@@ -63,10 +63,20 @@ export function policySchema(): v.GenericSchema {
     message: v.optional(text),
     examples: v.optional(table({ holds: v.optional(texts), passes: v.optional(texts) })),
   })
+  const dollars = v.pipe(v.number('dollars per million tokens'), v.minValue(0, 'dollars per million tokens'))
+  const ofCache = v.optional(dollars)
+  const price = table({
+    input: dollars,
+    output: dollars,
+    cacheRead: ofCache,
+    cacheWrite5m: ofCache,
+    cacheWrite1h: ofCache,
+  })
   return table({
     schema_version: v.optional(text),
     metadata: v.optional(v.looseObject({}, 'a table')),
     patterns: v.optional(v.array(pattern, 'a list of tables, each under [[patterns]]')),
+    prices: v.optional(v.record(v.string(), price, 'a table for each model')),
     ...Object.fromEntries(Object.entries(TABLES).map(([name, options]) => [name, v.optional(tableSchema(options))])),
   })
 }

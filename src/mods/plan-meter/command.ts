@@ -1,6 +1,6 @@
 import type { CommandRunResult, EngineInterface, PluginOptions } from 'claude-code'
 import { bandOf } from '../../core/plan/band.ts'
-import { textOf } from '../../core/plan/line.ts'
+import { textOf } from '../../core/text/line.ts'
 import { meter, refresh } from './watch.ts'
 
 export const PLAN_METER = {

@@ -3,8 +3,8 @@ import { bandOf } from '../../core/plan/band.ts'
 import { paneOf } from '../../core/plan/pane.ts'
 import { tasksAfter } from '../../core/plan/tasks.ts'
 import { TASK_TOOL } from '../../core/tools.ts'
+import { drawn } from '../drawing.ts'
 import { PLAN_METER, runCommand } from './command.ts'
-import { drawn } from './view.ts'
 import { isBandOn, keepRefreshing, meter, refresh, refreshIfShown } from './watch.ts'
 
 // Each tool hook passes the call on untouched before it does anything, and no call waits for a read.

@@ -1,9 +1,9 @@
 // A line of a view, which a terminal and a mod each colour in their own way.
 
 import widthOf from 'fast-string-width'
-import { printable } from '../text/printable.ts'
+import { printable } from './printable.ts'
 
-export type Tone = 'plain' | 'strong' | 'faint' | 'good' | 'warning'
+export type Tone = 'plain' | 'strong' | 'faint' | 'good' | 'warning' | 'bad' | 'alarm'
 
 export interface Span {
   readonly text: string
@@ -12,7 +12,7 @@ export interface Span {
 
 export type Line = readonly Span[]
 
-/** The only way in for a plan's text, so none of it can steer the terminal. */
+/** The only way in for text from outside, so none of it can steer the terminal. */
 export function span(text: string, tone: Tone = 'plain'): Span {
   return { text: printable(text), tone }
 }
@@ -42,4 +42,10 @@ export function fitted(line: Line, columns: number): Line {
     left = shown.text === whole.text ? left - widthOf(shown.text) : 0
     return shown.text === '' ? [] : shown
   })
+}
+
+/** A share from 0 to 1. The two parts differ in shape, so that the bar reads without colour. */
+export function bar(share: number, cells: number, tone: Tone): Line {
+  const filled = Math.max(0, Math.min(cells, Math.round(share * cells)))
+  return [span('█'.repeat(filled), tone), span('░'.repeat(cells - filled), 'faint')]
 }

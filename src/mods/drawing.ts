@@ -1,5 +1,5 @@
 import type { Elements, RenderElement, TextProps } from 'claude-code'
-import type { Line, Tone } from '../../core/plan/line.ts'
+import type { Line, Tone } from '../core/text/line.ts'
 
 const STYLES: Record<Tone, TextProps> = {
   plain: {},
@@ -7,6 +7,8 @@ const STYLES: Record<Tone, TextProps> = {
   faint: { dimColor: true },
   good: { color: 'green' },
   warning: { color: 'yellow' },
+  bad: { color: 'red' },
+  alarm: { color: 'red', bold: true },
 }
 
 export function drawn(
