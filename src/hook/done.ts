@@ -1,14 +1,13 @@
-// The done gate as a classic hook. Each event is a new process, so the ledger is rebuilt from stored facts.
+// The done gate as a classic hook. Each event is a new process, so what a call's end needs of its start is stored.
 
 import { type Begun, beginCall, endCall } from '../core/done/calls.ts'
 import { afterTaskCall, atPrompt, atStop } from '../core/done/claims.ts'
 import type { Gate } from '../core/done/gate.ts'
-import { type Fact, Ledger } from '../core/done/ledger.ts'
-import { once } from '../core/remember.ts'
-import { addRecords, parseRecord, readRecords, recordText, stemOf } from '../core/state/records.ts'
+import { parseRecord, recordText } from '../core/state/records.ts'
 import type { State } from '../core/state/state.ts'
 import { digest } from '../core/text/digest.ts'
 import { type Fields, fieldsOf, TASK_TOOL } from '../core/tools.ts'
+import { storedLedger } from './ledger-store.ts'
 import type { Inspect, Response } from './respond.ts'
 
 export async function watchProgress(event: Fields, inspect: Inspect, state: State): Promise<Response> {
@@ -24,7 +23,7 @@ export async function watchProgress(event: Fields, inspect: Inspect, state: Stat
       return {}
     case 'PreToolUse': {
       const begun = await beginCall(gate, tool, input)
-      if (begun) await state.replace('work', callFile, recordText(begun))
+      if (begun) await state.host.write(state.path('work', callFile), recordText(begun))
       return {}
     }
     case 'PostToolUse':
@@ -36,7 +35,7 @@ export async function watchProgress(event: Fields, inspect: Inspect, state: Stat
       const note =
         TASK_TOOL.test(tool) && !hasFailed
           ? await afterTaskCall(gate, tool, input, fieldsOf(result))
-          : begun && (await endCall(gate, begun, { result, hasFailed }))
+          : begun && (await endCall(gate, begun, { result, hasFailed, atMs: state.host.now() }))
       return note ? { toUser: [note], ...(!hasFailed && { afterword: note }) } : {}
     }
     case 'Stop': {
@@ -50,22 +49,5 @@ export async function watchProgress(event: Fields, inspect: Inspect, state: Stat
 }
 
 function gateOf(key: string, inspect: Inspect, state: State): Gate {
-  const ledger = once(async () => {
-    const files = (await state.list('done')).filter((file) => stemOf(file) === key)
-    const rebuilt = new Ledger()
-    for (const fact of await readRecords<Fact>(state, 'done', files)) rebuilt.apply(fact)
-    return rebuilt
-  })
-  return {
-    host: state.host,
-    pluginOptions: {},
-    inspect,
-    ledger,
-    async record(fact) {
-      const known = await ledger()
-      await state.prepare()
-      await addRecords(state, 'done', key, [fact])
-      known.apply(fact)
-    },
-  }
+  return { host: state.host, pluginOptions: {}, inspect, ...storedLedger(state, key) }
 }

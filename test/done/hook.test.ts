@@ -158,3 +158,48 @@ test('a read-only command starts no scan, and a broken git disturbs no call', ()
   expect(worker.run('node -e 1')).toEqual({})
   expect(scratch.read('../git-calls')).toContain('status')
 })
+
+test("among calls in a row, a person's edits and deletions between them are not the agent's", () => {
+  const scratch = testedProject({ 'lib/old.js': '1\n', 'tools/gone.js': '1\n', 'web/gone.js': '1\n' })
+  const worker = workerIn(scratch)
+  worker.run('mv lib/old.js lib/new.js')
+  scratch.write({ 'src/person.js': '1\n' })
+  fs.rmSync(`${scratch.project}/web/gone.js`)
+  worker.run('rm tools/gone.js')
+  expect(worker.stop()).toMatch(/3 code files were changed.*: lib\/old\.js, tools\/gone\.js, lib\/new\.js\./)
+})
+
+test('a shell edit that an edit tool takes back needs no test', () => {
+  const worker = workerIn(testedProject())
+  worker.run(EDIT)
+  worker.write('src/add.js', 'exports.add = (a, b) => a + b\n')
+  expect(worker.stop()).toBeUndefined()
+})
+
+test('only the first of several calls that may write asks git', () => {
+  const scratch = testedProject()
+  const trace = `${scratch.root}/git.trace`
+  scratch.env.GIT_TRACE = trace
+  const worker = workerIn(scratch)
+  worker.run('node -e 1')
+  const asked = fs.readFileSync(trace, 'utf8')
+  expect(asked).toContain('status')
+  worker.run(EDIT)
+  worker.run('node -e 2')
+  expect(fs.readFileSync(trace, 'utf8')).toBe(asked)
+  expect(worker.stop()).toContain('src/add.js')
+})
+
+test('a long conversation is read from its stored sum, with the same result', () => {
+  const scratch = testedProject()
+  const worker = workerIn(scratch)
+  worker.run(BREAK)
+  worker.run('npm test | tail')
+  const state = `${scratch.env.HOME}/.local/state/jackline`
+  const facts = `${state}/done/${fs.readdirSync(`${state}/done`)[0]}`
+  fs.appendFileSync(facts, '\n{"version":1,"kind":"named","task":"1","subject":"Add"}'.repeat(500))
+  worker.run('node -e 1')
+  // What the sum covers is not read again.
+  fs.writeFileSync(facts, fs.readFileSync(facts, 'utf8').replaceAll('"tested"', '"unread"'))
+  expect(worker.stop()).toMatch(/last test run failed.*src\/add\.js/)
+})

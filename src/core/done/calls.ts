@@ -1,4 +1,4 @@
-// Watches one tool call. Only what differs between its start and its end is the agent's change.
+// Watches one tool call. An edit, a test run and a call in which git moves files are each compared alone.
 
 import { baseName, below, child, fromNative, isWithin, parentOf, resolveFrom } from '../paths.ts'
 import { listOf } from '../policy/options.ts'
@@ -6,9 +6,11 @@ import { languageOf } from '../shell/languages.ts'
 import { digest } from '../text/digest.ts'
 import { EDIT_TOOL, type Fields, fieldsOf, SHELL_TOOL } from '../tools.ts'
 import { type Gate, projectOf, refreshed } from './gate.ts'
+import type { Window } from './ledger.ts'
 import { ANY_WRITE, type Line, onlyReads, readLine } from './line/line.ts'
 import { readOutcome } from './results/outcome.ts'
 import { exitOf, recordRun, savedOutput, settleBackgroundRuns } from './runs.ts'
+import { hasChangedSince, joinStretch, settleStretch } from './stretch.ts'
 import { narrowingOf } from './suite.ts'
 import type { Change, Contents, Scan, Tree } from './tree.ts'
 
@@ -21,12 +23,15 @@ export interface Begun {
   readonly covers: Contents
   /** Set for an edit tool, which needs no scan. */
   readonly file?: string
-  readonly before: Scan | undefined
+  readonly before?: Scan | undefined
+  /** Set for a call that is part of a stretch. */
+  readonly window?: Omit<Window, 'toMs'>
 }
 
 export interface Ending {
   readonly result: unknown
   readonly hasFailed: boolean
+  readonly atMs: number
   /** Shown by `/done-gate`. Left out where the ledger is stored, as it may hold a secret. */
   readonly command?: string | undefined
 }
@@ -43,7 +48,12 @@ export async function beginCall(gate: Gate, tool: string, input: Fields): Promis
       ? ANY_WRITE
       : await readLine(command, languageOf(tool), inspection, listOf(settings.testCommands))
   await settleBackgroundRuns(gate)
-  const before = line.mayWrite ? await tree.scan().catch(() => undefined) : undefined
+  if (line.tests.length === 0 && !line.brings) {
+    const sinceMs = await joinStretch(gate, tree)
+    return { root: tree.root, line, covers: {}, window: { sinceMs, fromMs: gate.host.now() } }
+  }
+  await settleStretch(gate)
+  const before = line.mayWrite && !line.onlyBrings ? await tree.scan().catch(() => undefined) : undefined
   return { root: tree.root, line, covers: (await gate.ledger()).covers, before }
 }
 
@@ -54,6 +64,7 @@ async function beginEdit(gate: Gate, given: string): Promise<Begun | undefined> 
   const file = child((await inspection.disk.realPath(parentOf(spelled))) ?? parentOf(spelled), baseName(spelled))
   const root = [tree.root, ...projects].find((folder) => isWithin(file, folder))
   if (root === undefined || !isWatched(below(file, root))) return undefined
+  await settleStretch(gate)
   return { root, line: ANY_WRITE, covers: {}, file, before: { contents: await tree.contentsOf([file]), committed: {} } }
 }
 
@@ -61,14 +72,9 @@ async function beginEdit(gate: Gate, given: string): Promise<Begun | undefined> 
 export async function endCall(
   gate: Gate,
   begun: Begun,
-  { result, hasFailed, command }: Ending,
+  { result, hasFailed, atMs, command }: Ending,
 ): Promise<string | undefined> {
-  const { line } = begun
-  const { tree } = await projectOf(gate, begun.root)
-  const changes = await changesIn(begun, tree).catch(() => [])
-  if (changes.length > 0) await gate.record({ kind: 'changed', changes })
-  if (line.brings) await refreshed(gate, tree)
-
+  const { line, window } = begun
   const {
     stdout = '',
     stderr = '',
@@ -77,10 +83,26 @@ export async function endCall(
     backgroundOutputPath,
     persistedOutputPath = '',
   } = fieldsOf(result)
+  const recordExecuted = async (written: Contents): Promise<void> => {
+    const executed = Object.entries(written).filter(([path]) => line.runs.includes(path))
+    if (executed.length > 0 && !hasFailed && !interrupted && !backgroundTaskId)
+      await gate.record({ kind: 'executed', covers: Object.fromEntries(executed) })
+  }
+  if (window) {
+    await gate.record({ kind: 'wrote', window: { ...window, toMs: atMs } })
+    if (line.runs.length === 0) return undefined
+    if (await hasChangedSince(line.runs, window.sinceMs, gate)) await settleStretch(gate)
+    await recordExecuted((await gate.ledger()).covers)
+    return undefined
+  }
+
+  const { tree } = await projectOf(gate, begun.root)
+  const changes = await changesIn(begun, tree).catch(() => [])
+  if (changes.length > 0) await gate.record({ kind: 'changed', changes })
+  if (line.brings) await refreshed(gate, tree)
+
   const written = { ...begun.covers, ...Object.fromEntries(changes.map(({ path, to }) => [path, to])) }
-  const executed = Object.entries(written).filter(([path]) => line.runs.includes(path))
-  if (executed.length > 0 && !hasFailed && !interrupted && !backgroundTaskId)
-    await gate.record({ kind: 'executed', covers: Object.fromEntries(executed) })
+  await recordExecuted(written)
   if (line.tests.length === 0) return undefined
 
   const attempt = {
@@ -110,8 +132,7 @@ export async function endCall(
 }
 
 async function changesIn({ line, file, before }: Begun, tree: Tree): Promise<Change[]> {
-  if (!before || line.onlyBrings) return []
-  const after = file ? { contents: await tree.contentsOf([file]), committed: {} } : await tree.scan()
-  const changes = after ? await tree.changes(before, after) : []
+  if (!before) return []
+  const changes = await tree.changesSince(before, file)
   return line.brings ? tree.withoutBrought(changes, line.stagesSince) : changes
 }

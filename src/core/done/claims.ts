@@ -7,6 +7,7 @@ import { admits, asksUser } from './closing.ts'
 import { type Gate, type Project, projectOf, refreshed } from './gate.ts'
 import type { Ledger } from './ledger.ts'
 import { settleBackgroundRuns } from './runs.ts'
+import { settleStretch } from './stretch.ts'
 import { testCommandFor } from './suite.ts'
 import { findingOf, reminder, taskNote, weakeningNote } from './wording.ts'
 
@@ -35,6 +36,7 @@ export async function afterTaskCall(
         ? ((await gate.ledger()).subjects.get(task) ?? `Task ${task}`)
         : undefined
   if (subject === undefined) return undefined
+  await settleStretch(gate)
   await settleBackgroundRuns(gate)
   const project = await projectOf(gate)
   const ledger = await refreshed(gate, project.tree)
@@ -55,6 +57,7 @@ function newlyCompleted({ todos }: Fields, { oldTodos }: Fields): string | undef
 
 /** An interrupted turn has no Stop event, so a prompt ends it too. A task's report only carries the turn on. */
 export async function atPrompt(gate: Gate, prompt: string): Promise<void> {
+  await settleStretch(gate)
   if (!prompt.includes('<task-notification>') && isAtStake(await gate.ledger())) await gate.record({ kind: 'turn' })
 }
 
@@ -66,6 +69,7 @@ export async function atStop(gate: Gate, event: Fields): Promise<Objection | und
         .map(fieldsOf)
         .flatMap(({ id, status }) => (/^(?:completed|failed|killed)$/.test(String(status)) ? [] : String(id)))
     : undefined
+  await settleStretch(gate)
   await settleBackgroundRuns(gate, live)
   if (!isAtStake(await gate.ledger())) return undefined
   const project = await projectOf(gate)

@@ -3,7 +3,7 @@
 import type { Proof } from './line/line.ts'
 import type { Reading } from './results/outcome.ts'
 import type { Census } from './suite.ts'
-import type { Change, Contents } from './tree.ts'
+import type { Change, Contents, Scan } from './tree.ts'
 
 export interface Attempt {
   /** The content that the agent had written when the run began. */
@@ -26,7 +26,26 @@ export interface BackgroundRun extends Attempt, Proof {
   readonly outputPath: string
 }
 
+/** The scan before a stretch of calls. Undefined where the project is too large for one. */
+export interface Baseline {
+  readonly root: string
+  readonly atMs: number
+  readonly scan: Scan | undefined
+}
+
+/** When a call that may have written ran. */
+export interface Window {
+  /** The time of its baseline. */
+  readonly sinceMs: number
+  readonly fromMs: number
+  readonly toMs: number
+}
+
 export type Fact =
+  | ({ readonly kind: 'scanned' } & Baseline)
+  | { readonly kind: 'wrote'; readonly window: Window }
+  /** Each call is named by its start. */
+  | { readonly kind: 'settled'; readonly calls: readonly number[] }
   | { readonly kind: 'changed'; readonly changes: readonly Change[] }
   | { readonly kind: 'seen'; readonly contents: Contents }
   | { readonly kind: 'executed'; readonly covers: Contents }
@@ -47,11 +66,19 @@ export interface ChangedFile {
   readonly run?: Run
 }
 
+const MOST_BASELINES = 8
+
 export class Ledger {
   readonly files = new Map<string, ChangedFile>()
   readonly running = new Map<string, BackgroundRun>()
   readonly subjects = new Map<string, string>()
   readonly remindedStates = new Set<string>()
+  /** By time. Earlier ones serve the calls that were still running when their stretch was settled. */
+  readonly baselines = new Map<number, Baseline>()
+  /** Of the stretch that is open. */
+  baseline: Baseline | undefined
+  /** Not yet settled. */
+  windows: Window[] = []
   lastRun: Run | undefined
   /** Kept until the whole suite passes. */
   lastFailure: Run | undefined
@@ -70,6 +97,18 @@ export class Ledger {
 
   apply(fact: Fact): void {
     switch (fact.kind) {
+      case 'scanned':
+        this.baseline = fact
+        this.baselines.set(fact.atMs, fact)
+        for (const atMs of [...this.baselines.keys()].slice(0, -MOST_BASELINES)) this.baselines.delete(atMs)
+        break
+      case 'wrote':
+        this.windows.push(fact.window)
+        break
+      case 'settled':
+        this.baseline = undefined
+        this.windows = this.windows.filter(({ fromMs }) => !fact.calls.includes(fromMs))
+        break
       case 'changed':
         for (const { path, from, to } of fact.changes) {
           const checked = this.files.get(path)?.checked ?? from

@@ -85,7 +85,12 @@ export class Tree {
     return { head, committed }
   }
 
-  async changes(before: Scan, after: Scan): Promise<Change[]> {
+  /** With `file`, only that one is looked at. */
+  async changesSince(before: Scan, file?: string): Promise<Change[]> {
+    const after: Scan | undefined = file
+      ? { contents: await this.contentsOf([file]), committed: {} }
+      : await this.scan()
+    if (!after) return []
     const [old, present] = await this.commitsBetween(before.head, after.head)
     return Object.keys({ ...before.contents, ...after.contents, ...old }).flatMap((path) => {
       const from = before.contents[path] ?? old[path] ?? after.committed[path] ?? ABSENT

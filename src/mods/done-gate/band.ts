@@ -3,6 +3,7 @@
 import type { CommandRunResult, EngineInterface, PluginOptions } from 'claude-code'
 import { projectOf, refreshed } from '../../core/done/gate.ts'
 import { settleBackgroundRuns } from '../../core/done/runs.ts'
+import { settleStretch } from '../../core/done/stretch.ts'
 import { type Band, bandOf, statusOf } from '../../core/done/wording.ts'
 import { gateOf, ledgerOf } from './conversation.ts'
 
@@ -26,14 +27,21 @@ export async function runCommand($: EngineInterface, args: string, options: Plug
   const word = args.trim().toLowerCase()
   if (word === 'on' || word === 'off') {
     isShown = word === 'on'
+    await keepBandCurrent($, options)
     $.ui.invalidate('ui.render')
     return { text: `The band is ${word}.` }
   }
   if (word !== '') return { text: `jackline: usage: /${DONE_GATE.name} ${DONE_GATE.argumentHint}`, exitCode: 2 }
   const gate = gateOf($, options)
+  await settleStretch(gate)
   await settleBackgroundRuns(gate)
   const { tree, inspection } = await projectOf(gate)
   return { text: statusOf(await refreshed(gate, tree), Date.now(), (path) => inspection.places.show(path)) }
+}
+
+/** Only a band that is shown needs each call's changes at once. */
+export async function keepBandCurrent($: EngineInterface, options: PluginOptions): Promise<void> {
+  if (isShown) await settleStretch(gateOf($, options))
 }
 
 export async function shownBand($: EngineInterface, columns: number): Promise<Band | undefined> {

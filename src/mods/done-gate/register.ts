@@ -2,7 +2,7 @@ import type { EngineInterface, On, PluginOptions, RenderElement, ToolCallResult 
 import { beginCall, endCall } from '../../core/done/calls.ts'
 import { afterTaskCall, atPrompt, atStop } from '../../core/done/claims.ts'
 import { type Fields, fieldsOf, TASK_TOOL } from '../../core/tools.ts'
-import { runCommand, shownBand, start } from './band.ts'
+import { keepBandCurrent, runCommand, shownBand, start } from './band.ts'
 import { gateOf } from './conversation.ts'
 
 const LONGEST_TOAST = 160
@@ -36,8 +36,10 @@ export function register(on: On, options: PluginOptions): void {
     if (!begun) return answer
     // A mod that changes a failed call's output has to return it as a denial.
     const hasFailed = answer.deny !== undefined || answer.isError === true
-    const ending = { result: answer.deny ?? answer.result, hasFailed, command: String(input.command) }
-    return withNote($, answer, await endCall(gateOf($, options), begun, ending).catch(ignore))
+    const ending = { result: answer.deny ?? answer.result, hasFailed, atMs: Date.now(), command: String(input.command) }
+    const note = await endCall(gateOf($, options), begun, ending).catch(ignore)
+    await keepBandCurrent($, options).catch(ignore)
+    return withNote($, answer, note)
   })
 
   on('classic.Stop', async ($, event, next) => {

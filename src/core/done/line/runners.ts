@@ -81,14 +81,17 @@ export function runsNothing(args: readonly string[]): boolean {
 /** Undefined for a program that is no test runner. */
 export function runnerSelection(program: string, args: readonly string[]): Selection | undefined {
   const line = [program, ...args.map((arg) => arg.replace(/\s/g, '_'))].join(' ').slice(0, 2_000)
+  // Compiling them all would take a hook longer than the rest of the line does.
+  const startIn = (start: RegExp): string | undefined =>
+    start.source.includes(program.split('.')[0]?.slice(0, 3) ?? '') ? start.exec(line)?.[0] : undefined
   for (const runner of RUNNERS) {
-    const [start] = runner.start.exec(line) ?? []
+    const start = startIn(runner.start)
     if (start === undefined || (line[start.length] ?? ' ') !== ' ') continue
     const rest = args.slice(start.split(' ').length - 1)
     // Go spells its long options with one dash.
     return selectionIn(program === 'go' ? rest.map((arg) => arg.replace(/^-(?=\w\w)/, '--')) : rest, runner)
   }
-  const [, filter] = BUILD_TOOLS.find(([start]) => start.test(line)) ?? []
+  const [, filter] = BUILD_TOOLS.find(([start]) => startIn(start)) ?? []
   return filter && { paths: [], filters: line.match(filter) ?? [] }
 }
 
