@@ -6,6 +6,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { type Option, TABLES } from '../src/core/policy/options.ts'
+import { compileLazily } from './lazy-modules.ts'
+import { pack } from './packs.ts'
 
 const MOD_OPTIONS: Record<string, Record<string, Option>> = {
   'blast-guard': TABLES.guard,
@@ -29,7 +31,7 @@ function write(file: string, content: string | object): void {
   fs.writeFileSync(file, typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`)
 }
 
-/** Returns the folders of the packages that went into the bundle. */
+/** Returns the files that went into the bundle. */
 async function bundle(entry: string, outfile: string, options: BuildOptions): Promise<string[]> {
   const { metafile } = await build({
     absWorkingDir: root,
@@ -41,10 +43,11 @@ async function bundle(entry: string, outfile: string, options: BuildOptions): Pr
     logLevel: 'warning',
     ...options,
   })
-  return Object.keys(metafile?.inputs ?? {}).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [])
+  return Object.keys(metafile?.inputs ?? {})
 }
 
-function writeLicences(folder: string, packages: readonly string[]): void {
+function writeLicences(folder: string, files: readonly string[]): void {
+  const packages = files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [])
   const notices = [...new Set(packages)].sort().map((packageFolder) => {
     const at = path.join(root, packageFolder)
     const { name, version, license } = readJson(path.join(at, 'package.json'))
@@ -59,7 +62,7 @@ function writeLicences(folder: string, packages: readonly string[]): void {
 const plainBuiltIns: Plugin = {
   name: 'plain-built-ins',
   setup(builder) {
-    builder.onResolve({ filter: /^node:(?:fs|path|vm)$/ }, ({ path, kind }) =>
+    builder.onResolve({ filter: /^node:(?:fs|vm)$/ }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'built-in' } : undefined,
     )
     builder.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
@@ -69,37 +72,26 @@ const plainBuiltIns: Plugin = {
 }
 
 async function buildPrograms(): Promise<void> {
-  const node: BuildOptions = { platform: 'node', format: 'cjs', supported: { 'dynamic-import': false } }
-  const hook = path.join(dist, 'hook.cjs')
-  const packages = [
-    ...(await bundle('src/hook/main.ts', hook, { ...node, minify: true, plugins: [plainBuiltIns] })),
-    ...(await bundle('src/cli/main.ts', path.join(dist, 'cli.cjs'), {
-      ...node,
-      minify: true,
-      define: { VERSION: JSON.stringify(version) },
-    })),
-  ]
-  // Plain ASCII is read without decoding. esbuild leaves other letters in regular expressions.
-  const escaped = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`
-  write(hook, fs.readFileSync(hook, 'utf8').replace(/[\x80-\uffff]/g, escaped))
-  const hash = createHash('sha256').update(fs.readFileSync(hook)).digest('hex').slice(0, 12)
+  const entries = { hook: 'src/hook/main.ts', cli: 'src/cli/main.ts', warmUp: 'src/bin/warm-up.ts' }
+  const compiled = await compileLazily(root, Object.values(entries), { VERSION: JSON.stringify(version) })
+  const { text, offsets, packOf } = await pack(compiled, entries.warmUp)
+  const hash = createHash('sha256').update(text).digest('hex').slice(0, 12)
+  write(path.join(dist, `modules-${hash}.js`), text)
+  const keys = Object.entries(entries).map(([name, file]) => [name, compiled.keys.get(file)])
+  const constants = { BUILD: hash, OFFSETS: offsets, PACK_OF: packOf, KEYS: Object.fromEntries(keys) }
   const program = path.join(dist, 'jackline.cjs')
   await bundle('src/bin/jackline.ts', program, {
-    ...node,
+    platform: 'node',
+    format: 'cjs',
+    minify: true,
     plugins: [plainBuiltIns],
     banner: { js: '#!/usr/bin/env node' },
-    define: { HOOK_BUNDLE_HASH: JSON.stringify(hash) },
+    define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
   })
   fs.chmodSync(program, 0o755)
-  writeLicences(dist, packages)
+  writeLicences(dist, compiled.borrowed)
   // The first call writes the code cache, so that no user's call has to.
-  for (const part of ['hook', 'guard', 'shield']) {
-    for (const hook_event_name of ['PreToolUse', 'PostToolUse', 'UserPromptSubmit', 'Stop']) {
-      const input = JSON.stringify({ hook_event_name, tool_input: { command: 'true' } })
-      if (part !== 'shield' || hook_event_name === 'PreToolUse')
-        execFileSync(process.execPath, [program, part], { input, cwd: dist })
-    }
-  }
+  execFileSync(process.execPath, [program, 'guard'], { input: '{"tool_input":{"command":"true"}}', cwd: dist })
 }
 
 function userConfigOf(mod: string): object {
@@ -114,7 +106,7 @@ function userConfigOf(mod: string): object {
 async function buildMod(name: string): Promise<Record<string, string>> {
   const folder = path.join(marketplace, 'plugins', name)
   const manifest = readJson(path.join(root, 'src/mods', name, 'plugin.json'))
-  const packages = await bundle(`src/mods/${name}/register.ts`, path.join(folder, 'hooks/register.js'), {
+  const files = await bundle(`src/mods/${name}/register.ts`, path.join(folder, 'hooks/register.js'), {
     platform: 'neutral',
     format: 'esm',
     mainFields: ['module', 'main'],
@@ -130,7 +122,7 @@ async function buildMod(name: string): Promise<Record<string, string>> {
     author,
     license,
   })
-  writeLicences(folder, packages)
+  writeLicences(folder, files)
   return manifest
 }
 

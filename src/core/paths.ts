@@ -15,6 +15,7 @@ export function fromNative(path: string, platform: Platform): string {
 /** The leading `/`, `C:/` or `//server/share/`; empty for a relative path. */
 export function rootOf(path: string): string {
   if (path[0] === '/' && path[1] !== '/') return '/'
+  if (path[0] !== '/' && path[1] !== ':') return ''
   const root = WINDOWS_ROOT.exec(path)?.[0] ?? (path[0] === '/' ? '/' : '')
   return root === '' || root.endsWith('/') ? root : `${root}/`
 }

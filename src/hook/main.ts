@@ -34,32 +34,6 @@ export async function main(part: Part, event: string): Promise<number> {
   return 0
 }
 
-/** Has another copy of this module run the usual paths for one event, so that its code cache holds them compiled. */
-export async function warmUp(
-  copy: { respondTo: typeof respondTo },
-  part: Part,
-  hook_event_name: string,
-): Promise<void> {
-  const command = `cd src && A=1 git log -n 3 2>&1 | grep -v 'x' | sort | head -5; echo "$(pwd)" ~/*.ts > /dev/null
-for f in a b; do [ -f "$f" ] || npm test; done; ls; cat a`
-  const { tmpdir } = await import('node:os')
-  const folder = fs.mkdtempSync(`${tmpdir()}/jackline-`)
-  const host = writingHost({ JACKLINE_HOME: `${folder}/state` })
-  const setting = `API_TOKEN=${host.newId()}${host.newId()}`
-  await host.write(`${folder}/project/.env`, setting)
-  await host.write(`${folder}/project/package.json`, '{"scripts":{"test":"node --test"}}')
-  await host.makeFolder(`${folder}/project/src`)
-  const call = {
-    session_id: 'warm-up',
-    cwd: `${folder}/project`,
-    tool_input: { command },
-    tool_response: { stdout: setting },
-  }
-  await respondTo(JSON.stringify({ ...call, hook_event_name: 'UserPromptSubmit' }), part, host)
-  await copy.respondTo(JSON.stringify({ ...call, hook_event_name }), part, host)
-  fs.rmSync(folder, { recursive: true })
-}
-
 export async function respondTo(text: string, part: Part, host: WritingHost, isHandedOver = false): Promise<Response> {
   try {
     const fields = parseObject(text.trimStart(), 'the hook event')

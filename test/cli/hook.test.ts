@@ -116,7 +116,7 @@ describe('in a copy of the build', () => {
       copy,
       path.join(
         copy,
-        fs.readdirSync(copy).find((file) => file.startsWith('hook-PreToolUse')),
+        fs.readdirSync(copy).find((file) => file.endsWith('.cache')),
       ),
     )
     const input = JSON.stringify(event('rm -rf src'))
@@ -137,8 +137,16 @@ describe('in a copy of the build', () => {
     expect(fs.statSync(cache).size).toBeGreaterThan(10_000)
   })
 
+  test('a code cache that is whole is used as it is', () => {
+    let before = {}
+    runCopy('kept cache', (_, file) => {
+      before = { file, inode: fs.statSync(file).ino }
+    })
+    expect(fs.statSync(before.file).ino).toBe(before.inode)
+  })
+
   test('a missing bundle blocks the call', () => {
-    const { status, stderr } = runCopy('broken', (copy) => fs.rmSync(path.join(copy, 'hook.cjs')))
+    const { status, stderr } = runCopy('broken', (_, cache) => fs.rmSync(cache.replace(/(modules-\w+).*/, '$1.js')))
     expect({ status, stderr }).toEqual({
       status: 2,
       stderr: expect.stringMatching(/^jackline guard: .*could not start/),

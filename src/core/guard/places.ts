@@ -57,8 +57,8 @@ export class Places {
       path !== undefined &&
       path !== temp &&
       !TEMP_FOLDERS.includes(path) &&
-      !SYSTEM_TOP.test(path) &&
-      !(SYSTEM_TREE.test(path) && namesOf(path).length === 1)
+      (namesOf(path).length > 2 || !SYSTEM_TOP.test(path)) &&
+      !(namesOf(path).length === 1 && SYSTEM_TREE.test(path))
     const temps = temp === undefined || temp === home || temp === rootOf(temp) ? [] : [temp]
     return new Places(whereabouts, cwd, home, [project, cwd].filter(isProject), temps)
   }

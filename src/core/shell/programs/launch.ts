@@ -35,13 +35,19 @@ const PLUMBING = new Map<string, Program>(
 )
 
 // Homebrew installs the GNU tools with a `g` in front.
-const GNU_PREFIX = /^g(?=(?:rm|mv|cp|ln|dd|tee|find|xargs|shred|truncate|timeout|sed|grep|awk|chmod|chown|tar|env)$)/
+const GNU_TOOLS = 'rm mv cp ln dd tee find xargs shred truncate timeout sed grep awk chmod chown tar env'.split(' ')
+const IN_ANY_CASE = ['pwsh', 'powershell', 'cmd', 'robocopy', 'xcopy']
+
+// No regular expressions: compiling one takes a hook longer than all of this.
+function programOf(executable: string): string {
+  const file = baseName(executable.replaceAll('\\', '/'))
+  const name = ['.exe', '.cmd'].includes(file.slice(-4).toLowerCase()) ? file.slice(0, -4) : file
+  if (name[0] === 'g' && GNU_TOOLS.includes(name.slice(1))) return name.slice(1)
+  return IN_ANY_CASE.includes(name.toLowerCase()) ? name.toLowerCase() : name
+}
 
 export function launch(call: Call, launcher: Launcher): Promise<Result> | Result {
-  const program = baseName(call.program.replaceAll('\\', '/'))
-    .replace(/\.(?:exe|cmd)$/i, '')
-    .replace(GNU_PREFIX, '')
-    .replace(/^(?:pwsh|powershell|cmd|robocopy|xcopy)$/i, (name) => name.toLowerCase())
+  const program = programOf(call.program)
   if (!isKnown(program)) launcher.world.meetUnknownCode()
   const named = { ...call, program, executable: call.program }
   const { world } = launcher

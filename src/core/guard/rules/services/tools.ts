@@ -69,7 +69,7 @@ async function readTool(tool: Tool, call: Call, surroundings: Surroundings): Pro
   const takesValue = (flag: string): boolean => ` ${valued} `.includes(` ${flag} `)
   const isHelp =
     (call.args.includes('-h') && !takesValue('-h')) || call.args[0] === 'help' || call.args.at(-1) === 'help'
-  if (isHelp || ONLY_LOOKS.test(line)) return NOTHING
+  if (isHelp || (line.includes(' -') && ONLY_LOOKS.test(line))) return NOTHING
 
   const invocation = new Invocation(call, surroundings, valued)
   for (const start of verbStarts(call.args, takesValue)) {

@@ -1,0 +1,50 @@
+// Puts the modules that are used together into one pack, so that a call reads few packs, and little that it does not use.
+
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
+import vm from 'node:vm'
+import { type Makers, type Pack, registry } from '../src/bin/registry.ts'
+import { groupBy } from '../src/core/batches.ts'
+import type { Compiled } from './lazy-modules.ts'
+
+type WarmUp = typeof import('../src/bin/warm-up.ts')
+
+export interface Packed {
+  readonly text: string
+  /** Where each pack starts in the text, and where the last ends. */
+  readonly offsets: readonly number[]
+  /** By a module's number. */
+  readonly packOf: readonly number[]
+}
+
+export async function pack({ keys, bodies }: Compiled, warmUpFile: string): Promise<Packed> {
+  const textOf = (members: readonly string[]): string =>
+    `(function(m,require){"use strict";return{${members.map((key) => `${key}(){${bodies.get(key)}}`).join(',\n')}}})\n`
+  const all = [...keys.values()].filter((key) => bodies.has(key))
+  const scenesOf = await trace(vm.runInThisContext(textOf(all)), keys.get(warmUpFile) ?? '')
+  const packs = [...groupBy(all, (key) => scenesOf.get(key)?.join() ?? key).values()]
+  const offsets = [0]
+  const texts = packs.map(textOf)
+  for (const text of texts) offsets.push((offsets.at(-1) ?? 0) + text.length)
+  const packOf = [...keys.values()].map((key) => packs.findIndex((members) => members.includes(key)))
+  return { text: texts.join(''), offsets, packOf }
+}
+
+/** The scenes in which each module is used. */
+async function trace(everything: Pack, warmUpKey: string): Promise<Map<string, number[]>> {
+  const scenesOf = new Map<string, number[]>()
+  const load = (onUse: (key: string) => void): WarmUp => {
+    const modules = registry((key) => {
+      if (key !== warmUpKey) onUse(key)
+      return makers
+    })
+    const makers: Makers = everything(modules, createRequire(import.meta.url))
+    return modules[warmUpKey] as WarmUp
+  }
+  const { makeStage, SCENES } = load(() => {})
+  const stage = makeStage()
+  for (const scene of SCENES.keys())
+    await load((key) => scenesOf.set(key, [...(scenesOf.get(key) ?? []), scene])).SCENES[scene]?.(stage)
+  fs.rmSync(stage, { recursive: true })
+  return scenesOf
+}
