@@ -5,7 +5,7 @@ import type { Session } from '../harness/claude.ts'
 import { runHeadless } from '../harness/headless.ts'
 import { bash, type ToolUse } from '../harness/model.ts'
 import { makeProject } from '../harness/project.ts'
-import { BLAST_GUARD, SECRET_GUARD } from '../harness/scratch.ts'
+import { ALL_MODS, BLAST_GUARD, SECRET_GUARD } from '../harness/scratch.ts'
 import { OUR_GUARD, OUR_HOOK, PEER_HOOK } from './peer.ts'
 import { type Row, takeTurns } from './table.ts'
 
@@ -18,6 +18,7 @@ const CASES: { name: string; command: string; target?: number }[] = [
     command: 'for f in src/*.ts; do [ -s "$f" ] && echo "${f%.ts}"; done 2>&1',
     target: 0.1,
   },
+  { name: 'a program that may write', command: 'node -e 0', target: 0.1 },
   { name: 'a delete that passes (asks git)', command: 'rm dist/app.js && echo built >> dist/app.js' },
 ]
 
@@ -26,7 +27,7 @@ interface Live {
   end(): Promise<void>
 }
 
-async function start(guard: Pick<Session, 'plugins' | 'hook' | 'isHookNarrow'>): Promise<Live> {
+export async function start(guard: Pick<Session, 'plugins' | 'hook' | 'isHookNarrow'>): Promise<Live> {
   const scratch = makeProject()
   let reply: (next: ToolUse | string) => void = () => {}
   let onRequest: () => void = () => {}
@@ -63,6 +64,7 @@ export async function hostTimes(): Promise<Row[]> {
   for (const { name, command, target } of CASES) {
     const ways = [
       { label: 'blast-guard', guard: { plugins: [BLAST_GUARD] }, target },
+      { label: 'all seven mods', guard: { plugins: ALL_MODS }, target: target && 0.2 },
       { label: 'secret-guard', guard: { plugins: [SECRET_GUARD] } },
       { label: 'guard', guard: { hook: OUR_GUARD } },
       { label: 'hook', guard: { hook: OUR_HOOK } },

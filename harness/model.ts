@@ -17,6 +17,8 @@ export interface Script {
   replies: readonly Reply[]
   /** The replies for each subagent, by a word in its prompt. */
   subagents?: Record<string, readonly Reply[]>
+  /** What each reply says that it used, in the order of the requests. The last serves for the rest. */
+  usages?: readonly object[]
 }
 
 export interface ToolResult {
@@ -53,7 +55,7 @@ export function bash(command: string): ToolUse {
   return { tool: 'Bash', input: { command } }
 }
 
-export async function startModel({ replies, subagents = {} }: Script): Promise<Model> {
+export async function startModel({ replies, subagents = {}, usages = [] }: Script): Promise<Model> {
   const main = [...replies]
   const queues = Object.entries(subagents).map(([word, queue]) => ({ word, queue: [...queue] }))
   const results: ToolResult[] = []
@@ -61,6 +63,7 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
   const systemPrompts: string[] = []
   const answered = new Set<string | undefined>()
   let count = 0
+  let turns = 0
 
   const server = http.createServer(async (request, response) => {
     if (!/^\/v1\/messages(?:\?|$)/.test(request.url ?? '')) return void response.writeHead(404).end('{}')
@@ -75,8 +78,9 @@ export async function startModel({ replies, subagents = {} }: Script): Promise<M
     const prompt = textOf(messages[0]?.content ?? '')
     // A request without tools is the host's own, for a title or the like.
     const next = tools?.length ? (queues.find(({ word }) => prompt.includes(word))?.queue ?? main).shift() : undefined
+    const usage = tools?.length ? usages[Math.min(turns++, usages.length - 1)] : undefined
     const reply = typeof next === 'function' ? await next() : (next ?? 'Done.')
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(eventsFor(reply, model, ++count))
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(eventsFor(reply, model, ++count, usage))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
@@ -92,8 +96,8 @@ function textOf(content: string | Block[]): string {
   return typeof content === 'string' ? content : content.map(({ text = '' }) => text).join('\n')
 }
 
-function eventsFor(reply: string | ToolUse | ToolUse[], model: string, number: number): string {
-  const usage = { input_tokens: 10, output_tokens: 5 }
+function eventsFor(reply: string | ToolUse | ToolUse[], model: string, number: number, used?: object): string {
+  const usage = { input_tokens: 10, output_tokens: 5, ...used }
   const blocks = [reply].flat().flatMap((part, index) => {
     const isText = typeof part === 'string'
     const id = `toolu_${number}_${index}`

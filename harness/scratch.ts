@@ -9,6 +9,10 @@ export const BLAST_GUARD = path.join(REPO, 'dist/marketplace/plugins/blast-guard
 export const DONE_GATE = path.join(REPO, 'dist/marketplace/plugins/done-gate')
 export const SECRET_GUARD = path.join(REPO, 'dist/marketplace/plugins/secret-guard')
 export const PLAN_METER = path.join(REPO, 'dist/marketplace/plugins/plan-meter')
+export const CACHE_METER = path.join(REPO, 'dist/marketplace/plugins/cache-meter')
+export const USAGE_BAR = path.join(REPO, 'dist/marketplace/plugins/usage-bar')
+export const CONTEXT_METER = path.join(REPO, 'dist/marketplace/plugins/context-meter')
+export const ALL_MODS = [BLAST_GUARD, SECRET_GUARD, DONE_GATE, PLAN_METER, CACHE_METER, USAGE_BAR, CONTEXT_METER]
 
 /** A throwaway home folder with a project in it, and an environment built from nothing. */
 export interface Scratch {

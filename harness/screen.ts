@@ -11,6 +11,8 @@ export interface Screen {
   readonly results: ToolResult[]
   /** Returns the screen once it shows the pattern. */
   waitFor(pattern: RegExp): Promise<string>
+  /** The screen with its colours' escape sequences. */
+  painted(): string
   press(...keys: string[]): Promise<void>
   type(text: string): Promise<void>
   close(): Promise<void>
@@ -52,6 +54,7 @@ export async function openScreen(session: Session, { columns = 110, rows = 45 } 
         if (Date.now() > endsAt) throw new Error(`The screen never showed ${pattern}:\n${shown}`)
       }
     },
+    painted: () => tmux('capture-pane', '-p', '-e'),
     async press(...keys) {
       await sleep(SETTLE_MS)
       tmux('send-keys', ...keys)

@@ -14,6 +14,8 @@ const MOD_OPTIONS: Record<string, Record<string, Option>> = {
   'secret-guard': TABLES.secrets,
   'done-gate': TABLES.done,
   'plan-meter': TABLES.plan,
+  'context-meter': TABLES.context,
+  'usage-bar': TABLES.budget,
 }
 
 const root = path.resolve(import.meta.dirname, '..')
@@ -72,7 +74,12 @@ const plainBuiltIns: Plugin = {
 }
 
 async function buildPrograms(): Promise<void> {
-  const entries = { hook: 'src/hook/main.ts', cli: 'src/cli/main.ts', warmUp: 'src/bin/warm-up.ts' }
+  const entries = {
+    hook: 'src/hook/main.ts',
+    statusLine: 'src/hook/status-line.ts',
+    cli: 'src/cli/main.ts',
+    warmUp: 'src/bin/warm-up.ts',
+  }
   const compiled = await compileLazily(root, Object.values(entries), { VERSION: JSON.stringify(version) })
   const { text, offsets, packOf } = await pack(compiled, entries.warmUp)
   const hash = createHash('sha256').update(text).digest('hex').slice(0, 12)
@@ -122,6 +129,8 @@ async function buildMod(name: string): Promise<Record<string, string>> {
     author,
     license,
   })
+  if (manifest.types)
+    fs.copyFileSync(path.join(root, 'src/mods', name, manifest.types), path.join(folder, manifest.types))
   writeLicences(folder, files)
   return manifest
 }

@@ -86,7 +86,7 @@ function pairsIn(clause: string): [string, string][] {
 async function minified(body: string, define: Record<string, string>): Promise<string> {
   const { code } = await transform(`function made() {${body}\n}`, {
     define,
-    minifySyntax: true, 
+    minifySyntax: true,
     minifyWhitespace: true,
     minifyIdentifiers: !process.env.DBG,
     target: TARGET,

@@ -1,18 +1,28 @@
-// The program that users start. Every tool call waits for the hook, so it does without the command line's parser.
+// The program that users start. The hooks and the status line run all the time, so they do without the command line's parser.
 
 import fs from 'node:fs'
 import type { Part } from '../hook/main.ts'
 import { isCached, modules, writeCache } from './loader.ts'
 
-declare const KEYS: Readonly<Record<'hook' | 'cli' | 'warmUp', string>>
+declare const KEYS: Readonly<Record<'hook' | 'statusLine' | 'cli' | 'warmUp', string>>
 
 async function runHook(part: Part): Promise<number> {
   const event = process.env.JACKLINE_CHECKPOINT ?? fs.readFileSync(0, 'utf8')
   const exitCode = await (modules[KEYS.hook] as typeof import('../hook/main.ts')).main(part, event)
-  // In a read-only install the hook is only slower.
+  await keepCompiled()
+  return exitCode
+}
+
+async function runStatusLine(): Promise<void> {
+  const { statusLine } = modules[KEYS.statusLine] as typeof import('../hook/status-line.ts')
+  fs.writeFileSync(1, await statusLine(fs.readFileSync(0, 'utf8'), process.env))
+  await keepCompiled()
+}
+
+/** In a read-only install, calls are only slower. */
+async function keepCompiled(): Promise<void> {
   if (!isCached())
     await writeCache(() => (modules[KEYS.warmUp] as typeof import('./warm-up.ts')).warmUp()).catch(() => {})
-  return exitCode
 }
 
 const [command, ...rest] = process.argv.slice(2)
@@ -28,4 +38,5 @@ if (isHook) {
       process.exitCode = 2
     },
   )
-} else void modules[KEYS.cli]
+} else if (command === 'statusline' && rest.length === 0) void runStatusLine()
+else void modules[KEYS.cli]

@@ -42,7 +42,6 @@ function load(pack: number): Makers {
   return (scripts[pack].runInThisContext() as Pack)(modules, require)
 }
 
-/** Every call starts with the same pack, so that one always has its code in a whole cache. */
 export function isCached(): boolean {
   return scripts.some(({ cachedDataRejected }) => cachedDataRejected === false)
 }

@@ -8,6 +8,7 @@ import type { WritingHost } from '../core/host.ts'
 import { State } from '../core/state/state.ts'
 import { Conversation } from '../core/work/conversation.ts'
 import { type Part, respondTo } from '../hook/main.ts'
+import { statusLine } from '../hook/status-line.ts'
 import { PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
 
@@ -17,6 +18,11 @@ const SESSION = 'warm-up'
 const SETTING = 'API_TOKEN=made0up4Warm1ng7'
 const COMPOUND = `cd src && A=1 git log -n 3 2>&1 | grep -v 'x' | sort | head -5; echo "$(pwd)" ~/*.ts > /dev/null
 for f in a b; do [ -f "$f" ] || ls -l; done; cat a.js; git status --short; grep -rn "x" .`
+
+const STATUS = {
+  rate_limits: { five_hour: { used_percentage: 50, resets_at: 2 ** 32 } },
+  prompt_cache: { hit_ratio: 1 },
+}
 
 export function makeStage(): string {
   const stage = fs.mkdtempSync(`${os.tmpdir()}/jackline-`)
@@ -66,6 +72,7 @@ export const SCENES: readonly Scene[] = [
   event('hook', 'PostToolUse', 'Bash', { command: 'npm test' }, { tool_response: { stdout: SETTING } }),
   event('hook', 'PreToolUse', 'Edit', { file_path: 'src/a.js', old_string: 'a', new_string: 'b' }),
   event('hook', 'Stop', '', {}),
+  () => statusLine(JSON.stringify(STATUS), {}),
 ]
 
 export async function warmUp(): Promise<void> {

@@ -34,9 +34,11 @@ test('the option reference is up to date', async () => {
       const choices = option.choices?.map((choice) => `\`"${choice}"\``).join(', ')
       const values =
         choices ??
-        { string: 'A list, or text with commas', boolean: '`true`, `false`', number: 'A number above 0' }[
-          typeof option.default
-        ]
+        {
+          string: 'A list, or text with commas',
+          boolean: '`true`, `false`',
+          number: option.default ? 'A number above 0' : 'A number',
+        }[typeof option.default]
       return `| \`${name}\` | ${values} | \`${JSON.stringify(option.default)}\` | ${option.description} |\n`
     })
     return `## [${table}]\n\n| Option | Values | Default | Meaning |\n|---|---|---|---|\n${rows.join('')}`

@@ -1,12 +1,8 @@
+import type { Span } from '../text/line.ts'
 import { counted } from '../text/numbers.ts'
 import { printable, shortened } from '../text/printable.ts'
-import { HOUR_MS, MINUTE_MS } from '../text/time.ts'
+import { formatAge } from '../text/time.ts'
 import type { Ledger, Run } from './ledger.ts'
-
-export interface Band {
-  readonly text: string
-  readonly colour: 'red' | 'yellow' | 'green'
-}
 
 const PREFIX = 'jackline done-gate:'
 const LABEL = 'done-gate ▸ '
@@ -56,12 +52,12 @@ export function weakeningNote(weakening: string): string {
 }
 
 /** Drops the age and then the count of warnings where the line would not fit. */
-export function bandOf(ledger: Ledger, nowMs: number, columns = Infinity): Band | undefined {
+export function bandOf(ledger: Ledger, nowMs: number, columns = Infinity): Span | undefined {
   const { lastRun, unchecked, warnings, running } = ledger
   if (!lastRun && unchecked.length === 0 && running.size === 0) return undefined
   const caveat = lastRun?.weakening ? ' (weakened)' : lastRun?.narrowedTo === undefined ? '' : ' (in part)'
   const result = lastRun ? RESULTS[lastRun.outcome] + caveat : running.size > 0 ? 'tests running' : 'no test run yet'
-  const age = lastRun ? ` ${ageOf(nowMs - lastRun.atMs)} ago` : ''
+  const age = lastRun ? ` ${formatAge(nowMs - lastRun.atMs)} ago` : ''
   const isSince = lastRun && unchecked.every(([, { run }]) => !run)
   const files =
     unchecked.length > 0
@@ -72,7 +68,7 @@ export function bandOf(ledger: Ledger, nowMs: number, columns = Infinity): Band 
   const isGreen = lastRun?.outcome === 'passed' && caveat === '' && unchecked.length === 0
   return {
     text: texts.find(({ length }) => length <= columns) ?? (texts.at(-1) as string),
-    colour: lastRun?.outcome === 'failed' ? 'red' : isGreen ? 'green' : 'yellow',
+    tone: lastRun?.outcome === 'failed' ? 'bad' : isGreen ? 'good' : 'warning',
   }
 }
 
@@ -83,9 +79,4 @@ export function statusOf(ledger: Ledger, nowMs: number, show: (path: string) => 
     ...(command ? [`last test command: ${printable(shortened(command, 120))}`] : []),
     ...ledger.unchecked.map(([path]) => `unchecked: ${printable(show(path))}`),
   ].join('\n')
-}
-
-function ageOf(ms: number): string {
-  if (ms < MINUTE_MS) return `${Math.max(0, Math.round(ms / 1000))} s`
-  return ms < HOUR_MS ? `${Math.round(ms / MINUTE_MS)} min` : `${Math.round(ms / HOUR_MS)} h`
 }

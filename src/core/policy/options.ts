@@ -1,6 +1,7 @@
 // Each option is declared here once. The mod's manifest, the validation and the docs come from this.
 
 import { DONE_OPTIONS } from '../done/options.ts'
+import { BUDGET_OPTIONS, CONTEXT_OPTIONS } from '../meters/options.ts'
 import { PLAN_OPTIONS } from '../plan/options.ts'
 
 interface Declared {
@@ -16,7 +17,7 @@ interface Choice extends Declared {
   readonly choices: readonly string[]
 }
 
-/** A larger amount keeps more, so a smaller one is the looser, unless it is a ceiling. */
+/** A larger amount keeps more, so a smaller one is the looser, unless it is a ceiling. A ceiling of 0 is none, where that is the default. */
 interface Amount extends Declared {
   readonly default: number
   readonly isCeiling?: true
@@ -125,7 +126,14 @@ const SECRET_OPTIONS = {
 } as const satisfies Record<string, Option>
 
 /** By their names in the policy file. */
-export const TABLES = { guard: GUARD_OPTIONS, secrets: SECRET_OPTIONS, done: DONE_OPTIONS, plan: PLAN_OPTIONS }
+export const TABLES = {
+  guard: GUARD_OPTIONS,
+  secrets: SECRET_OPTIONS,
+  done: DONE_OPTIONS,
+  plan: PLAN_OPTIONS,
+  context: CONTEXT_OPTIONS,
+  budget: BUDGET_OPTIONS,
+}
 
 export type Table = keyof typeof TABLES
 

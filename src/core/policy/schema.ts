@@ -26,6 +26,7 @@ export function tableSchema(options: Readonly<Record<string, Option>>): v.Generi
       return v.picklist(option.choices, option.choices.map((choice) => `"${choice}"`).join(' or '))
     if ('loosens' in option) return v.union([v.string(), v.array(v.string())], 'text, or a list of texts')
     if (typeof option.default === 'boolean') return v.boolean('true or false')
+    if (option.default === 0) return v.pipe(v.number('a number from 0'), v.minValue(0, 'a number from 0'))
     return v.pipe(v.number('a number above 0'), v.gtValue(0, 'a number above 0'))
   }
   const entries = Object.entries(options).map(([name, option]) => [

@@ -46,5 +46,5 @@ export async function settingsFrom<Name extends Table>(
 
 function tightness(option: Option, value: unknown): number {
   if ('choices' in option) return -option.choices.indexOf(value as string)
-  return 'isCeiling' in option ? -Number(value) : Number(value)
+  return 'isCeiling' in option ? -Number(value || Number.POSITIVE_INFINITY) : Number(value)
 }

@@ -8,6 +8,8 @@ export type Tone = 'plain' | 'strong' | 'faint' | 'good' | 'warning' | 'bad' | '
 export interface Span {
   readonly text: string
   readonly tone: Tone
+  /** Takes the tone's place in a mod. */
+  readonly colour?: string
 }
 
 export type Line = readonly Span[]
@@ -15,6 +17,10 @@ export type Line = readonly Span[]
 /** The only way in for text from outside, so none of it can steer the terminal. */
 export function span(text: string, tone: Tone = 'plain'): Span {
   return { text: printable(text), tone }
+}
+
+export function tinted(text: string, colour: string): Span {
+  return { ...span(text), colour }
 }
 
 export function textOf(line: Line): string {
@@ -25,14 +31,15 @@ export function columnsOf(line: Line): number {
   return widthOf(textOf(line))
 }
 
-export function cut({ text, tone }: Span, columns: number): Span {
-  if (widthOf(text) <= columns) return { text, tone }
+export function cut(whole: Span, columns: number): Span {
+  const { text } = whole
+  if (widthOf(text) <= columns) return whole
   let kept = ''
   for (const letter of text) {
     if (widthOf(kept + letter) >= columns) break
     kept += letter
   }
-  return { text: columns > 0 ? `${kept.trimEnd()}…` : '', tone }
+  return { ...whole, text: columns > 0 ? `${kept.trimEnd()}…` : '' }
 }
 
 export function fitted(line: Line, columns: number): Line {

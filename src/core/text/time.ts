@@ -16,3 +16,8 @@ export function formatSpan(ms: number): string {
   if (hours > 0) return `${hours}h${String(minutes % 60).padStart(2, '0')}m`
   return minutes > 0 ? `${minutes}m` : 'now'
 }
+
+export function formatAge(ms: number): string {
+  if (ms < MINUTE_MS) return `${Math.max(0, Math.round(ms / 1000))} s`
+  return ms < HOUR_MS ? `${Math.round(ms / MINUTE_MS)} min` : `${Math.round(ms / HOUR_MS)} h`
+}

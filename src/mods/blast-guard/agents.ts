@@ -1,10 +1,9 @@
 // The cap on subagents that run at once.
 
 import type { AgentSpawnResult, EngineInterface, PluginOptions } from 'claude-code'
+import { isLive } from '../../core/meters/agents.ts'
 import { counted } from '../../core/text/numbers.ts'
 import { policyOf } from './policy.ts'
-
-const AT_WORK = /^(?:pending|running|waiting)$/
 
 /** Spawns take turns, since those of one message would all count before any had started. */
 let turn: Promise<unknown> = Promise.resolve()
@@ -24,7 +23,7 @@ export function spawnWithinCap(
 
 async function refusalOf($: EngineInterface, options: PluginOptions): Promise<string | undefined> {
   const [agents, { settings }] = await Promise.all([$.agent.list(), policyOf($, options)])
-  const running = agents.filter(({ status }) => AT_WORK.test(status)).length
+  const running = agents.filter(isLive).length
   if (running < settings.maxAgents) return undefined
   return `jackline guard: refused another subagent, since the cap is ${settings.maxAgents} and ${counted(running, 'is', 'are')} running. Wait for one to finish, and start the rest as a second wave.`
 }

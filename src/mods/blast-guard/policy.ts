@@ -1,15 +1,11 @@
 // Every command needs the policy, so it is kept until one of its files changes or a turn begins.
 
 import type { EngineInterface, PluginOptions } from 'claude-code'
-import { Inspection } from '../../core/guard/inspection.ts'
-import { Deadline } from '../../core/limits.ts'
 import { child } from '../../core/paths.ts'
 import { POLICY_FILE } from '../../core/policy/files.ts'
 import { policyFolders } from '../../core/policy/layers.ts'
 import { noPolicy, type Policy, readPolicy } from '../../core/policy/policy.ts'
-import { modHost, whereaboutsOf } from '../mod-host.ts'
-
-const LIMIT_MS = 10_000
+import { inspectProject } from '../project.ts'
 
 let kept: { policy: Policy; paths: readonly string[]; version: string } | undefined
 
@@ -20,12 +16,7 @@ export function forgetPolicy(): void {
 export async function policyOf($: EngineInterface, options: PluginOptions): Promise<Policy> {
   const known = kept
   if (known && !known.policy.waiting && known.version === (await versionOf($, known.paths))) return known.policy
-  const [host, where] = [modHost($), await whereaboutsOf($)]
-  const inspection = await Inspection.open(
-    host,
-    { ...where, cwd: where.project ?? where.cwd },
-    new Deadline(host.now, LIMIT_MS),
-  )
+  const inspection = await inspectProject($)
   if (!inspection) return noPolicy()
   const policy = await readPolicy(options, inspection)
   const folders = [...policyFolders(policy.project, inspection), inspection.places.home ?? policy.project]

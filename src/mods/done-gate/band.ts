@@ -4,7 +4,8 @@ import type { CommandRunResult, EngineInterface, PluginOptions } from 'claude-co
 import { projectOf, refreshed } from '../../core/done/gate.ts'
 import { settleBackgroundRuns } from '../../core/done/runs.ts'
 import { settleStretch } from '../../core/done/stretch.ts'
-import { type Band, bandOf, statusOf } from '../../core/done/wording.ts'
+import { bandOf, statusOf } from '../../core/done/wording.ts'
+import type { Span } from '../../core/text/line.ts'
 import { gateOf, ledgerOf } from './conversation.ts'
 
 export const DONE_GATE = {
@@ -44,7 +45,7 @@ export async function keepBandCurrent($: EngineInterface, options: PluginOptions
   if (isShown) await settleStretch(gateOf($, options))
 }
 
-export async function shownBand($: EngineInterface, columns: number): Promise<Band | undefined> {
+export async function shownBand($: EngineInterface, columns: number): Promise<Span | undefined> {
   const band = isShown ? bandOf(await ledgerOf($), Date.now(), columns) : undefined
   if (band && !isTickDue) {
     isTickDue = true

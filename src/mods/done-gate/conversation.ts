@@ -3,12 +3,10 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import type { Gate } from '../../core/done/gate.ts'
 import { Ledger } from '../../core/done/ledger.ts'
-import { Inspection } from '../../core/guard/inspection.ts'
-import { Deadline } from '../../core/limits.ts'
+import type { Inspection } from '../../core/guard/inspection.ts'
 import { once } from '../../core/remember.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
-
-const LIMIT_MS = 20_000
+import { inspectAt } from '../project.ts'
 
 let present: { readonly id: string; readonly ledger: Ledger } | undefined
 
@@ -35,8 +33,7 @@ export function gateOf($: EngineInterface, pluginOptions: PluginOptions): Gate {
 }
 
 async function inspect($: EngineInterface): Promise<Inspection> {
-  const [host, where] = [modHost($), await whereaboutsOf($)]
-  const inspection = await Inspection.open(host, where, new Deadline(host.now, LIMIT_MS))
+  const inspection = await inspectAt($, await whereaboutsOf($))
   if (!inspection) throw new Error('the working folder is not there')
   return inspection
 }

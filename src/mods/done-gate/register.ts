@@ -1,7 +1,9 @@
-import type { EngineInterface, On, PluginOptions, RenderElement, ToolCallResult } from 'claude-code'
+import type { EngineInterface, On, PluginOptions, ToolCallResult } from 'claude-code'
 import { beginCall, endCall } from '../../core/done/calls.ts'
 import { afterTaskCall, atPrompt, atStop } from '../../core/done/claims.ts'
+import { ignore } from '../../core/errors.ts'
 import { type Fields, fieldsOf, TASK_TOOL } from '../../core/tools.ts'
+import { drawn } from '../drawing.ts'
 import { keepBandCurrent, runCommand, shownBand, start } from './band.ts'
 import { gateOf } from './conversation.ts'
 
@@ -53,9 +55,7 @@ export function register(on: On, options: PluginOptions): void {
 
   on('ui.render', { component: 'AbovePrompt' }, async ($, event, next) => {
     const band = event.props.hasSurvey ? undefined : await shownBand($, event.props.bodyColumns)
-    if (!band) return next(event)
-    const { Text } = $.ui.resolve(event)
-    return h(Text, { color: band.colour, wrap: 'truncate-end' }, band.text) as RenderElement
+    return band ? drawn([[band]], $.ui.resolve(event)) : next(event)
   })
 }
 
@@ -69,8 +69,4 @@ function withNote($: EngineInterface, answer: ToolCallResult, note: string | und
 function toast($: EngineInterface, note: string): void {
   const text = note.slice(note.indexOf(': ') + 2)
   $.ui.toast(text.length > LONGEST_TOAST ? `${text.slice(0, LONGEST_TOAST - 1)}…` : text)
-}
-
-function ignore(): undefined {
-  return undefined
 }

@@ -2,15 +2,13 @@
 
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import { messageOf } from '../../core/errors.ts'
-import { Inspection } from '../../core/guard/inspection.ts'
-import { Deadline } from '../../core/limits.ts'
-import { currentProgress, type PlanSettings, planSettings } from '../../core/plan/current.ts'
+import { currentProgress, type PlanSettings } from '../../core/plan/current.ts'
 import { type Parsed, PlanFiles } from '../../core/plan/files.ts'
 import { SHORTEST_REFRESH_SECONDS } from '../../core/plan/options.ts'
 import { NO_PLAN, type Progress } from '../../core/plan/progress.ts'
 import type { Task } from '../../core/plan/tasks.ts'
-import { defaultsOf, settingsFrom } from '../../core/policy/settings.ts'
-import { modHost, whereaboutsOf } from '../mod-host.ts'
+import { defaultsOf } from '../../core/policy/settings.ts'
+import { inspectProject, meterSettings } from '../project.ts'
 
 interface Meter {
   progress: Progress
@@ -19,8 +17,6 @@ interface Meter {
   /** What `/plan-meter on` or `off` chose. */
   band: 'on' | 'off' | undefined
 }
-
-const LIMIT_MS = 10_000
 
 export const meter: Meter = { progress: NO_PLAN, settings: defaultsOf('plan'), tasks: [], band: undefined }
 
@@ -61,15 +57,8 @@ async function read($: EngineInterface, options: PluginOptions): Promise<void> {
 }
 
 async function look($: EngineInterface, options: PluginOptions): Promise<Progress> {
-  const host = modHost($)
-  const where = await whereaboutsOf($)
-  // The plan stays the same when the shell changes its folder.
-  const cwd = where.project ?? where.cwd
-  const inspection = await Inspection.open(host, { ...where, cwd }, new Deadline(host.now, LIMIT_MS))
+  const inspection = await inspectProject($)
   if (!inspection) return NO_PLAN
-  // A broken policy file is the guards' to report.
-  meter.settings = await planSettings(options, inspection).catch(
-    async () => (await settingsFrom('plan', options, [])).settings,
-  )
-  return currentProgress(meter.settings, inspection, new PlanFiles(host, parsed))
+  meter.settings = await meterSettings('plan', options, inspection)
+  return currentProgress(meter.settings, inspection, new PlanFiles(inspection.host, parsed))
 }

@@ -3,7 +3,7 @@
 
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import { Disk } from '../../core/guard/disk.ts'
-import { Inspection } from '../../core/guard/inspection.ts'
+import type { Inspection } from '../../core/guard/inspection.ts'
 import type { Whereabouts } from '../../core/host.ts'
 import { Deadline } from '../../core/limits.ts'
 import { isWithin } from '../../core/paths.ts'
@@ -15,6 +15,7 @@ import { Keyring } from '../../core/secrets/sources/keyring.ts'
 import { filesMentioned } from '../../core/secrets/sources/mentions.ts'
 import { printable } from '../../core/text/printable.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
+import { inspectAt } from '../project.ts'
 
 export interface Watch {
   readonly keyring: Keyring
@@ -115,9 +116,8 @@ async function search($: EngineInterface, options: PluginOptions): Promise<Watch
 
 /** The agent may have removed its working folder. */
 async function inspect($: EngineInterface, where: Whereabouts): Promise<Inspection> {
-  const host = modHost($)
   for (const cwd of [where.cwd, where.project ?? '/', '/']) {
-    const inspection = await Inspection.open(host, { ...where, cwd }, new Deadline(host.now, LIMIT_MS))
+    const inspection = await inspectAt($, { ...where, cwd })
     if (inspection) return inspection
   }
   throw new Error('the working folder is not there')

@@ -1,0 +1,72 @@
+// Asks before a conversation goes past a budget.
+
+import type { EngineInterface, PluginOptions } from 'claude-code'
+import { ignore } from '../../core/errors.ts'
+import { type Budgets, type Overrun, questionOn, refusalOf, Spending } from '../../core/meters/budget.ts'
+import { defaultsOf } from '../../core/policy/settings.ts'
+import { ask } from '../dialog.ts'
+import { measure } from '../meters.ts'
+import { inspectProject, meterSettings } from '../project.ts'
+
+let budgets: Promise<Budgets> = Promise.resolve(defaultsOf('budget'))
+let spending = new Spending()
+/** A "no" stands until the next prompt. */
+let refusals: { work?: string | undefined; spawn?: string | undefined } = {}
+/** Loops that run side by side wait for one question. */
+let asking: Promise<unknown> = Promise.resolve()
+
+export function startOver(): void {
+  spending = new Spending()
+  refusals = {}
+}
+
+export function readBudgets($: EngineInterface, options: PluginOptions, isPrompt: boolean): void {
+  const earlier = budgets
+  budgets = inspectProject($)
+    .catch(ignore)
+    .then((inspection) => meterSettings('budget', options, inspection))
+    .catch(() => earlier)
+  if (isPrompt) refusals = {}
+}
+
+export async function refusalOfWork($: EngineInterface): Promise<string | undefined> {
+  const set = await budgets
+  if (set.maxCostUsd === 0 && set.maxWindowPercent === 0) return undefined
+  return inTurn(async () => {
+    const overrun = spending.overrun((await measure($)).reading, set)
+    refusals.work = overrun && (refusals.work ?? (await answerTo($, overrun)))
+    return refusals.work
+  })
+}
+
+/** Counts the subagent, unless it is refused. */
+export async function refusalOfSpawn($: EngineInterface): Promise<string | undefined> {
+  const [set, refusal] = await Promise.all([budgets, refusalOfWork($)])
+  return (
+    refusal ??
+    inTurn(async () => {
+      const overrun = spending.overrunByOneMoreAgent(set)
+      refusals.spawn = overrun && (refusals.spawn ?? (await answerTo($, overrun)))
+      if (refusals.spawn === undefined) spending.agents++
+      return refusals.spawn
+    })
+  )
+}
+
+/** For a subagent that something else refused. */
+export function unspawn(): void {
+  spending.agents--
+}
+
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const mine = asking.then(work)
+  asking = mine.catch(ignore)
+  return mine
+}
+
+async function answerTo($: EngineInterface, overrun: Overrun): Promise<string | undefined> {
+  const reply = await ask($, questionOn(overrun), 'Budget', 'Go on').catch(ignore)
+  if (reply?.kind !== 'approved') return refusalOf(overrun, reply !== undefined && reply.kind !== 'nobody')
+  overrun.grant()
+  return undefined
+}

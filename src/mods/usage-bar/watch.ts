@@ -1,0 +1,42 @@
+// What the row needs to remember between drawings.
+
+import type { EngineInterface } from 'claude-code'
+import { ignore } from '../../core/errors.ts'
+import { type Agent, agentsShown } from '../../core/meters/agents.ts'
+import { LimitWatch } from '../../core/meters/limits.ts'
+import { printable } from '../../core/text/printable.ts'
+import { type Moment, measure } from '../meters.ts'
+
+const TOAST = { timeoutMs: 10_000 }
+
+export const limits = new LimitWatch()
+
+let agents: readonly Agent[] = []
+let promptMs = 0
+
+export async function measureLimits($: EngineInterface): Promise<Moment> {
+  const moment = await measure($)
+  for (const warning of limits.see(moment.reading.limits, moment.nowMs)) $.ui.toast(printable(warning), TOAST)
+  return moment
+}
+
+export async function listAgents($: EngineInterface): Promise<readonly Agent[]> {
+  const listed = await $.agent.list()
+  agents = agentsShown(agents, listed, promptMs)
+  return agents
+}
+
+export function noteRequest($: EngineInterface): void {
+  void measureLimits($).catch(ignore)
+  $.ui.invalidate('ui.render')
+}
+
+export function noteAgents($: EngineInterface): void {
+  void listAgents($).catch(ignore)
+  $.ui.invalidate('ui.render')
+}
+
+export function notePrompt($: EngineInterface): void {
+  promptMs = Date.now()
+  $.ui.invalidate('ui.render')
+}
