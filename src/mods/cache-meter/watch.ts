@@ -27,6 +27,7 @@ let prices = new Prices()
 let shown: string | undefined
 let hasWarned = false
 let isCompacted = false
+let isCountedElsewhere = false
 /** Requests are counted in the order in which they ended. */
 let counting: Promise<unknown> = Promise.resolve()
 
@@ -67,7 +68,8 @@ async function count(
   const { agentId: loop = MAIN, effort, index } = step
   const request = requestOf(usage.model, usage)
   if (promptOf(request) === 0) return
-  if (loop === MAIN && index === 0) prices = await pricesHere($).catch(() => prices)
+  if (loop === MAIN && index === 0)
+    [prices, isCountedElsewhere] = await Promise.all([pricesHere($).catch(() => prices), isContextMeterShown($)])
   const lifetime = log.caches.get(MAIN)?.lifetime
   const reported = (loop === MAIN && moment?.missCauses) || []
   const rebuild = log.add(loop, { request, atMs, effort: effort?.toString() }, reported, prices)
@@ -84,7 +86,8 @@ async function pricesHere($: EngineInterface): Promise<Prices> {
 }
 
 export async function showStatus($: EngineInterface, given?: Moment): Promise<void> {
-  const [{ reading, nowMs }, isCountedElsewhere] = await Promise.all([given ?? measure($), isContextMeterShown($)])
+  if (!given) isCountedElsewhere = await isContextMeterShown($)
+  const { reading, nowMs } = given ?? (await measure($))
   const [hitRate, last] = [hitRateOf(log.tokens), log.caches.get(MAIN)]
   if (hitRate === undefined || !last) return
   const tokens = last.request.cacheRead + last.request.cacheWrite

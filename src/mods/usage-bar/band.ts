@@ -6,13 +6,14 @@ import { printable } from '../../core/text/printable.ts'
 import { type Action, columnsOfActions, drawn, type Kit, withActions } from '../drawing.ts'
 import { isContextMeterShown, measure, redrawIn } from '../meters.ts'
 import { choice, choose, openAgents } from './command.ts'
-import { limits, listAgents } from './watch.ts'
+import { limits, listAgents, noteDrawing } from './watch.ts'
 
 const PULSE_MS = 1_000
 const RESET_TICK_MS = 30_000
 
 export async function drawBand($: EngineInterface, kit: Kit, columns: number): Promise<RenderElement | undefined> {
   if (choice.isHidden) return undefined
+  noteDrawing()
   const [{ reading, nowMs }, agents, hasContextBand] = await Promise.all([
     measure($),
     listAgents($),
@@ -42,6 +43,7 @@ export async function drawBand($: EngineInterface, kit: Kit, columns: number): P
 }
 
 export async function drawPane($: EngineInterface, kit: Kit, columns: number): Promise<RenderElement> {
+  noteDrawing()
   const agents = await listAgents($)
   if (agents.some(isLive)) redrawIn($, PULSE_MS)
   return drawn(agentLines(agents, columns), kit)

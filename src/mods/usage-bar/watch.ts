@@ -13,9 +13,10 @@ export const limits = new LimitWatch()
 
 let agents: readonly Agent[] = []
 let promptMs = 0
+let isDrawn = false
 
 export async function measureLimits($: EngineInterface): Promise<Moment> {
-  const moment = await measure($)
+  const moment = await measure($, Date.now())
   for (const warning of limits.see(moment.reading.limits, moment.nowMs)) $.ui.toast(printable(warning), TOAST)
   return moment
 }
@@ -28,15 +29,25 @@ export async function listAgents($: EngineInterface): Promise<readonly Agent[]> 
 
 export function noteRequest($: EngineInterface): void {
   void measureLimits($).catch(ignore)
-  $.ui.invalidate('ui.render')
+  redraw($)
 }
 
 export function noteAgents($: EngineInterface): void {
   void listAgents($).catch(ignore)
-  $.ui.invalidate('ui.render')
+  redraw($)
 }
 
 export function notePrompt($: EngineInterface): void {
   promptMs = Date.now()
-  $.ui.invalidate('ui.render')
+  redraw($)
+}
+
+export function noteDrawing(): void {
+  isDrawn = true
+}
+
+/** A row that is hidden, or has no screen, is not asked for again. */
+function redraw($: EngineInterface): void {
+  if (isDrawn) $.ui.invalidate('ui.render')
+  isDrawn = false
 }
