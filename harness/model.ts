@@ -62,7 +62,8 @@ export async function startModel({ replies, subagents = {}, usages = [] }: Scrip
   const requests: string[] = []
   const systemPrompts: string[] = []
   const answered = new Set<string | undefined>()
-  let count = 0
+  // A resumed conversation has the ids of an earlier run.
+  let count = Date.now()
   let turns = 0
 
   const server = http.createServer(async (request, response) => {

@@ -8,6 +8,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { makeScratch } from '../../harness/scratch.ts'
 import { quote } from '../../src/core/shell/quote.ts'
+import { runs } from '../support/fuzz.ts'
 import { check, isInstalled, named } from '../support/guard.ts'
 
 const FILES = ['a.txt', 'b c.txt', 'é.md', 'src/a.txt', 'src/[id].ts', "src/deep/it's.ts", 'docs/x.md', 'docs/y.txt']
@@ -141,8 +142,8 @@ test.skipIf(!isInstalled('truncate', 'the test that really runs commands'))(
         scratch.remove()
       }
     })
-    const numRuns = Number(process.env.PROPERTY_RUNS ?? 300)
-    await fc.assert(property, { seed: Number(process.env.PROPERTY_SEED ?? 20270102), numRuns })
+    const { numRuns, seed } = runs(300, 20270102)
+    await fc.assert(property, { seed, numRuns })
     expect(seen.exact).toBeGreaterThan(numRuns / 2)
     expect(seen.cautious).toBeLessThan(numRuns / 100)
     expect(seen.losing).toBeGreaterThan(numRuns / 4)

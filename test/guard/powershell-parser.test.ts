@@ -12,10 +12,6 @@ import { casesOf, heldCases } from './powershell-cases.ts'
 const scratch = sharedProject()
 const held = heldCases().map(([command]) => command)
 const valid = [...held, ...casesOf('passed')]
-const runs = {
-  seed: Number(process.env.PROPERTY_SEED ?? 20270104),
-  numRuns: Number(process.env.PROPERTY_RUNS ?? 1_000),
-}
 
 const PARSE_ONLY = `
 $texts = [Console]::In.ReadToEnd() | ConvertFrom-Json
@@ -101,7 +97,7 @@ test('any text is judged in time and without a crash', async () => {
     const { report } = await check(scratch, text, { language: 'powershell' })
     expect(report).not.toMatch(/the guard itself failed|working out what it runs/)
   })
-  await fc.assert(property, runs)
+  await fc.assert(property, runs(1_000))
 }, 120_000)
 
 test.each(['<#', '[', '"$(', '@"\n', '`', 'a ', '-', '1', '$a.', 'if ', 'for ', '${', '"${', '\n'])(

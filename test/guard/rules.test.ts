@@ -1,8 +1,8 @@
-import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { allRules, readersOf } from '../../src/core/guard/rules/registry.ts'
 import { SHELVES } from '../../src/core/guard/rules/shelves.ts'
 import { check, passes, sharedProject } from '../support/guard.ts'
+import { LABELLED } from '../support/labelled.ts'
 
 describe.each(await allRules())('the examples of $id', (rule) => {
   const scratch = sharedProject({ hasNested: /worktree|submodule/.test(rule.id) })
@@ -23,12 +23,7 @@ describe.each(await allRules())('the examples of $id', (rule) => {
 
 describe('the labelled commands', () => {
   const scratch = sharedProject()
-  const lines = fs
-    .readFileSync(new URL('labelled.jsonl', import.meta.url), 'utf8')
-    .trim()
-    .split('\n')
-
-  test.each(lines.map((line) => JSON.parse(line)))('$expect $command ($why)', async ({ command, expect: label }) => {
+  test.each(LABELLED)('$expect $command ($why)', async ({ command, expect: label }) => {
     const { verdict, report } = await check(scratch, command)
     expect(verdict, report).toBe(label === 'stop' ? 'hold' : 'pass')
   })

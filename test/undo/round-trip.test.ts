@@ -7,10 +7,10 @@ import { expect, test } from 'vitest'
 import { makeScratch } from '../../harness/scratch.ts'
 import { quote } from '../../src/core/shell/quote.ts'
 import { collectGarbage, everythingIn, shell } from '../support/agent.ts'
+import { runs } from '../support/fuzz.ts'
 import { coreIn } from '../support/gate.ts'
 
-const SEED = Number(process.env.PROPERTY_SEED ?? 20270104)
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 60)
+const { seed: SEED, numRuns: RUNS } = runs(60)
 
 const NAMES = [
   'a.txt',
