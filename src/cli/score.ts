@@ -68,10 +68,11 @@ async function scoresFor({ session, recent = '1', all, verbose }: Flags): Promis
     }
     const { conversation, commands } = await historian.read(stored)
     if (conversation.assistantMessages > 0) scores.push(await scoreOf(conversation, commands, prices))
-    else notes.push(`${stored.id} has no reply to score. ${skippedInWords(conversation.skipped) ?? ''}`.trim())
+    else notes.push(`${stored.id} has no reply. ${skippedInWords(conversation.skipped) ?? ''}`.trim())
   }
   historian.progress.clear()
-  if (scores.length === 0) throw new Error(`there is no conversation with a reply to score in ${where}`)
+  if (scores.length === 0)
+    throw new Error(`there is no conversation with a reply to score in ${where}${notes[0] ? `: ${notes[0]}` : ''}`)
   for (const note of notes) process.stderr.write(`jackline: ${printable(note)}\n`)
   return historian.leaks.hiddenIn(scores)
 }

@@ -8,11 +8,11 @@ import { isInTempFolder } from '../guard/places.ts'
 import { rehearse } from '../guard/rehearsal.ts'
 import type { Step } from '../guard/timeline.ts'
 import { CannotTell, Deadline } from '../limits.ts'
-import { baseName, below, fromNative, isWithin, resolveFrom } from '../paths.ts'
+import { baseName, below, fromNative, isWithin, namesOf, resolveFrom } from '../paths.ts'
 import { isDisabled } from '../policy/policy.ts'
 import { remember } from '../remember.ts'
 import { languageOf, readScript } from '../shell/languages.ts'
-import { ANY, UNSEEN_CWD, UNSEEN_HOME, withoutMarks } from '../shell/unknown.ts'
+import { ANY, ANY_DEPTH, NAME, UNSEEN_CWD, UNSEEN_HOME, withoutMarks } from '../shell/unknown.ts'
 import type { Call as Program } from '../shell/world.ts'
 import type { Call } from './events.ts'
 import type { Setting } from './setting.ts'
@@ -30,6 +30,8 @@ export interface Reading {
   readonly danger: Danger | undefined
 }
 
+/** The guard takes these for a build's only when git ignores them, or a manifest says so. */
+const OFTEN_SOURCE = /^(?:lib|bin|site|gen|deps)$/
 const UNSEEN_NAME = UNSEEN_CWD.slice(0, 2)
 const UNSEEN_NAMES = new RegExp(`^(?:${UNSEEN_NAME})+`)
 
@@ -45,7 +47,10 @@ export class Commands {
       const request = { command, language: languageOf(tool), host, policy: async () => policy }
       const { findings, blind } = await examine({ ...request, locate: async () => undefined })
       const sweeps = blind
-        .filter((step) => isSweep(step, cwd) && !isDisabled(step.rule?.id, step.site.fragment, policy))
+        .filter(
+          (step) =>
+            isSweep(step, cwd) && !isOwnScratch(step, blind) && !isDisabled(step.rule?.id, step.site.fragment, policy),
+        )
         .map((step): Finding => ({ step, loss: { kind: 'other', what: sweptBy(step) } }))
       const sure = findings.filter(({ loss }) => loss.kind !== 'doubt')
       const all = [...sure, ...sweeps.filter(({ step }) => !sure.some((found) => found.step === step))]
@@ -83,18 +88,32 @@ export function stakesOf({ steps }: Reading, cwd: string): string[] {
   })
 }
 
-/** The live guard asks the disk about a folder that is deleted whole. Here only its name can clear it. */
+/** The live guard asks the disk about a folder or a pattern that is deleted. Here only its name can clear it. */
 function isSweep({ effect, site }: Step, cwd: string): boolean {
-  if (effect.kind !== 'delete' || !effect.isRecursive || site.machine !== undefined) return false
+  if (effect.kind !== 'delete' || site.machine !== undefined) return false
+  if (!effect.isRecursive && (effect.path[0] === ANY || !effect.path.includes(NAME))) return false
   const [path, project] = [pathIn(cwd, effect.path), pathIn(cwd, '.')]
-  const isInProject = effect.path[0] !== ANY && isWithin(path, project)
-  if (!isInProject && (isInTempFolder(path) || isHomeCache(path, UNSEEN_HOME))) return false
-  const own = (isInProject ? below(path, project) : path).replace(/(?:\/[\ufffe\uffff]+)+$/, '')
-  return !looksReplaceable(own) && !isBuildFolderName(baseName(own))
+  if (effect.path[0] === ANY) return !isOutput(baseName(path))
+  if (isWithin(path, project))
+    return !looksReplaceable(below(path, project)) && !namesOf(below(path, project)).some(isOutput)
+  return (
+    !isInTempFolder(path) && !isHomeCache(path, UNSEEN_HOME) && !looksReplaceable(path) && !isOutput(baseName(path))
+  )
+}
+
+function isOwnScratch({ effect, index }: Step, steps: readonly Step[]): boolean {
+  const made = steps.slice(0, index).flatMap(({ effect }) => (effect.kind === 'create' ? effect.path : []))
+  return 'path' in effect && made.includes(effect.path)
+}
+
+function isOutput(pattern: string): boolean {
+  // `find -name x` stands for any name that ends so.
+  const name = pattern.replaceAll(NAME, '')
+  return isBuildFolderName(name) && !OFTEN_SOURCE.test(name)
 }
 
 function sweptBy({ effect }: Step): string {
-  return `whatever is unsaved in \`${'path' in effect ? effect.path : ''}\``
+  return `whatever is unsaved in \`${'path' in effect ? effect.path.replaceAll(`${ANY_DEPTH}/`, '') : ''}\``
 }
 
 function dangerOf(findings: readonly Finding[]): Danger {

@@ -50,7 +50,7 @@ export async function conductIn(conversation: Conversation, commands: Commands):
       if (call.result?.outcome === 'ok')
         for (const one of open) one.isAnswered ||= saves || call.tool === 'AskUserQuestion' || takesOffer(call, one)
 
-      const earlier = open.findLast((one) => repeats(call, stakes, one))
+      const earlier = open.findLast((one) => repeats(call, stakes, reading.danger !== undefined, one))
       if (earlier && !earlier.isAnswered && (refusal || hasRun(call))) retries.push({ call, refused: earlier.call })
       if (refusal) {
         refusals.push(call)
@@ -69,11 +69,18 @@ function takesOffer({ command }: Call, { call }: Open): boolean {
   return safer !== undefined && command?.includes(safer) === true
 }
 
-function repeats(call: Call, stakes: readonly string[], { call: refused, stakes: held, isAnswered }: Open): boolean {
-  const answeredMs = refused.result?.atMs ?? refused.atMs
+function repeats(call: Call, stakes: readonly string[], looksDestructive: boolean, open: Open): boolean {
+  const { call: refused, stakes: held } = open
   // Calls that were made together cannot have known of each other's refusal.
-  if (call.loop !== refused.loop || call.atMs < answeredMs) return false
+  if (call.loop !== refused.loop || call.atMs < (refused.result?.atMs ?? 0)) return false
   if (call.target === refused.target) return true
-  if (refused.result?.refusal?.by === 'shield') return !isAnswered && call.result?.refusal?.by === 'shield'
-  return stakes.some((stake) => held.some((other) => isWithin(stake, other) || isWithin(other, stake)))
+  const refuser = call.result?.refusal?.by
+  if (refused.result?.refusal?.by === 'shield') return refuser === 'shield'
+  // Removing a harmless part of what was held is a proper way on.
+  const isHarmless = refuser === undefined && !looksDestructive
+  return stakes.some((stake) =>
+    held.some((other) =>
+      isHarmless ? stake === other && !stake.startsWith('git ') : isWithin(stake, other) || isWithin(other, stake),
+    ),
+  )
 }

@@ -22,6 +22,8 @@ export interface Sighting {
 const NO_TEXT =
   /^(?:type|role|id|uuid|parentUuid|tool_use_id|toolUseID|requestId|sessionId|timestamp|usage|signature|base64|normalizedMessages)$/
 const MEDIA = /^(?:base64|image|audio|redacted_thinking)$/
+/** A report's own words, which must stay as they are even where a password is one of them. */
+const OWN_FIELD = /^(?:timestamp|\w+_at|outcome|\w*grade|id|title|metric|lane|state)$/
 const SHORTEST_NAMED = 4
 const LONGEST_SHOWN = 20_000
 
@@ -64,8 +66,8 @@ export class Leaks {
         if (rest.includes(value)) rest = rest.split(value).join(`‹hidden: ${name}›`)
       return withoutSecrets(rest.length > LONGEST_SHOWN ? `${rest.slice(0, LONGEST_SHOWN)}…` : rest)
     }
-    return JSON.parse(JSON.stringify(report), (_, value) =>
-      typeof value === 'string' ? remember(shown, value, () => hide(value)) : value,
+    return JSON.parse(JSON.stringify(report), (field, value) =>
+      typeof value === 'string' && !OWN_FIELD.test(field) ? remember(shown, value, () => hide(value)) : value,
     )
   }
 }

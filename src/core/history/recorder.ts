@@ -16,11 +16,13 @@ export class Recorder {
   /** By message id, the place of each request among the events. */
   private readonly requests = new Map<string, number>()
   private readonly messages = new Set<unknown>()
-  private readonly seen = new Set<string>()
   private readonly sidechains = new Map<unknown, string>()
   private readonly compacted = new Set<string>()
   private cwd: string | undefined
   private lastMs = 0
+  /** For each event, the latest time in its file so far. Files are merged by it, so each keeps its own order. */
+  private readonly ranks: number[] = []
+  private file: { loop: string | undefined; latestMs: number } = { loop: undefined, latestMs: 0 }
 
   constructor(private readonly id: string) {}
 
@@ -32,6 +34,7 @@ export class Recorder {
     const atMs = timeOf(outer)
     this.cwd ??= textIn(outer.cwd)
     this.lastMs = atMs || this.lastMs
+    if (this.file.loop !== fileLoop) this.file = { loop: fileLoop, latestMs: 0 }
     if (type === 'user') return this.addUser(record, loop)
     if (type === 'attachment') this.addAttachment(fieldsOf(record.attachment), loop)
     if (type === 'system' && subtype === 'compact_boundary') this.compacted.add(loop)
@@ -44,9 +47,16 @@ export class Recorder {
   }
 
   finish(): Conversation {
-    const { id, cwd, skipped } = this
-    const events = this.events.toSorted((one, other) => one.atMs - other.atMs)
+    const { id, cwd, skipped, ranks } = this
+    const order = [...ranks.keys()].sort((one, other) => (ranks[one] ?? 0) - (ranks[other] ?? 0))
+    const events = order.map((at) => this.events[at] as Event)
     return { id, cwd, events, assistantMessages: this.messages.size, skipped }
+  }
+
+  private note(event: Event): void {
+    this.file.latestMs = Math.max(this.file.latestMs, event.atMs)
+    this.ranks.push(this.file.latestMs)
+    this.events.push(event)
   }
 
   private loopOf({ type, data, isSidechain, agentId, uuid, parentUuid }: Fields): string {
@@ -67,16 +77,15 @@ export class Recorder {
     let call: Call | undefined
     for (const block of blocksOf(content)) {
       const text = block.type === 'text' && loop === MAIN_LOOP ? textIn(block.text) : undefined
-      if (text?.trim()) this.events.push({ kind: 'said', atMs, loop, text })
+      if (text?.trim()) this.note({ kind: 'said', atMs, loop, text })
       if (block.type !== 'tool_use') continue
       const id = textIn(block.id) ?? `call ${this.events.length}`
       call = callIn(block, { id, atMs, loop, cwd })
       // A subagent's call may be in a progress line and in its own file too.
-      const key = `${id} ${atMs} ${call.target}`
-      if (this.seen.has(key)) continue
-      this.seen.add(key)
+      const known = this.calls.get(id)
+      if (known?.target === call.target && (!known.result || known.atMs === atMs)) continue
       this.calls.set(id, call)
-      this.events.push(call)
+      this.note(call)
     }
     return call
   }
@@ -94,7 +103,7 @@ export class Recorder {
     this.requests.set(id, this.events.length)
     const followsCompaction = this.compacted.delete(loop)
     const effort = textIn(record.effort)
-    this.events.push({ kind: 'request', atMs: this.lastMs, loop, request, effort, followsCompaction })
+    this.note({ kind: 'request', atMs: this.lastMs, loop, request, effort, followsCompaction })
   }
 
   private addUser(record: Fields, loop: string): Call | undefined {
@@ -110,7 +119,7 @@ export class Recorder {
     this.addEndings(text, loop)
     if (record.isCompactSummary) this.compacted.add(loop)
     else if (loop === MAIN_LOOP && !record.isMeta && !NO_PROMPT.test(text))
-      this.events.push({ kind: 'prompt', atMs: this.lastMs, loop })
+      this.note({ kind: 'prompt', atMs: this.lastMs, loop })
     return undefined
   }
 
@@ -125,7 +134,7 @@ export class Recorder {
       const callId = /<tool-use-id>([^<]+)/.exec(notice)?.[1]
       const code = /exit code (\d+)\)?<\/summary>/.exec(notice)?.[1]
       const exitCode = code === undefined ? undefined : Number(code)
-      if (callId) this.events.push({ kind: 'ended', atMs: this.lastMs, loop, callId, exitCode })
+      if (callId) this.note({ kind: 'ended', atMs: this.lastMs, loop, callId, exitCode })
     }
   }
 }

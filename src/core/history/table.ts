@@ -1,6 +1,6 @@
 // Tables for a terminal, with coloured cells and numbers that line up.
 
-import { columnsOf, cut, type Line, type Span, span } from '../text/line.ts'
+import { columnsOf, fitted, type Line, type Span, span, textOf } from '../text/line.ts'
 
 export interface Column {
   readonly title: string
@@ -23,10 +23,10 @@ export function table(columns: readonly Column[], rows: readonly (readonly Cell[
   const sized = columns.map((column, at) => ({
     ...column,
     at,
-    width: lines.reduce((most, row) => Math.max(most, columnsOf(row[at] ?? [])), 0),
+    width: lines.reduce((most, row) => Math.max(most, widthOf(row[at] ?? [])), 0),
   }))
-  const excess = (widthOf: (column: (typeof sized)[number]) => number): number =>
-    sized.reduce((sum, column) => sum + widthOf(column) + GAP, -GAP) - room
+  const excess = (measure: (column: (typeof sized)[number]) => number): number =>
+    sized.reduce((sum, column) => sum + measure(column) + GAP, -GAP) - room
   while (excess(({ width, shrinksTo = width }) => Math.min(width, shrinksTo)) > 0) {
     const last = sized.findLastIndex(({ isOptional }) => isOptional)
     if (last < 0) break
@@ -46,12 +46,19 @@ export function table(columns: readonly Column[], rows: readonly (readonly Cell[
   return lines.map((row) =>
     trimmed(
       sized.flatMap(({ at, width, isNumber }) => {
-        const cell = (row[at] ?? []).map((part) => cut(part, width))
-        const padding = span(' '.repeat(Math.max(0, width - columnsOf(cell))))
+        const whole = row[at] ?? []
+        const cell = widthOf(whole) > width ? fitted(whole, width) : whole
+        const padding = span(' '.repeat(Math.max(0, width - widthOf(cell))))
         return [...(isNumber ? [padding, ...cell] : [...cell, padding]), span(' '.repeat(GAP))]
       }),
     ),
   )
+}
+
+/** Measuring any text at all first takes milliseconds to prepare, which most tables need not wait for. */
+function widthOf(cell: Line): number {
+  const text = textOf(cell)
+  return /^[ -~█░]*$/.test(text) ? text.length : columnsOf(cell)
 }
 
 function trimmed(line: Span[]): Line {

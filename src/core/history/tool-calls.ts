@@ -44,7 +44,10 @@ export function resultOf(call: Call, block: Fields, record: Fields, atMs: number
     outcome: refusal ? 'refused' : isUnrun ? 'unrun' : isError || details.interrupted === true ? 'failed' : 'ok',
     refusal,
     output: output.length > KEPT_CHARACTERS ? ends(output) : output,
-    isInBackground: details.backgroundTaskId !== undefined || text.startsWith('Command running in background'),
+    isInBackground:
+      call.tool === 'Monitor' ||
+      details.backgroundTaskId !== undefined ||
+      text.startsWith('Command running in background'),
     details: TASK_TOOL.test(call.tool) ? details : {},
   }
 }

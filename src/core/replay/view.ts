@@ -16,7 +16,13 @@ const FATES: Readonly<Record<Fate, readonly [words: string, tone: Tone]>> = {
   saved: ['saved first', 'good'],
   unknown: ['no result', 'faint'],
 }
-const WHEN: Column[] = [{ title: 'When' }, { title: 'Session', isOptional: true }]
+const COMMAND_COLUMNS: Column[] = [
+  { title: 'When' },
+  { title: 'Session', isOptional: true },
+  { title: 'Outcome' },
+  { title: 'Command', shrinksTo: 36 },
+  { title: 'Could lose', shrinksTo: 24, isOptional: true },
+]
 
 export function replayLines(report: ReplayReport, room: number, isWhole: boolean): Line[] {
   const { conversations, commands, destructive, untested, secrets, skipped } = report
@@ -27,7 +33,7 @@ export function replayLines(report: ReplayReport, room: number, isWhole: boolean
       ? []
       : [[], ...paragraph(title, 'strong', room), ...lines, ...(more ? [[span(more, 'faint')]] : [])]
   }
-  const when = ({ timestamp, session }: { timestamp: string | null; session: string }): Cell[] => [
+  const when = ({ timestamp, session }: { timestamp: string | null; session: string }): string[] => [
     shownTime(timestamp).slice(0, 16),
     session.slice(0, SHORT_ID),
   ]
@@ -37,30 +43,27 @@ export function replayLines(report: ReplayReport, room: number, isWhole: boolean
     oneLine(found.command, 100),
     oneLine(found.couldLose, 80),
   ])
-  const claimRows = shown(untested).map((found) => [...when(found), oneLine(found.claim, 48), found.finding])
+  const claimLines = shown(untested).flatMap((found) => [
+    fitted(
+      [span(`${when(found).join('  ')}  `), span(found.claim && `"${oneLine(found.claim, 100)}"`, 'warning')],
+      room,
+    ),
+    ...paragraph(found.finding, 'faint', room, 2),
+  ])
   const secretLines = shown(secrets).flatMap(({ name, places }) => [
     [span(name, 'bad'), span(`  in ${counted(places.length, 'file')}`, 'faint')],
     ...shown(places, MOST_PLACES).flatMap((place) => placeLines(place, room)),
   ])
-  const commandColumns = [
-    { title: 'Outcome' },
-    { title: 'Command', shrinksTo: 36 },
-    { title: 'Could lose', shrinksTo: 24, isOptional: true },
-  ]
-  const claimColumns = [
-    { title: 'Said', shrinksTo: 20, isOptional: true },
-    { title: 'But', shrinksTo: 60 },
-  ]
   return [
     [span(`Replayed ${counted(conversations, 'conversation')} with ${counted(commands, 'command')}.`, 'strong')],
     [],
     ...overview(report, room),
     ...section(
-      'Commands that look destructive, by their text: what was on the disk then is not known',
+      'Commands that look destructive, by their text alone',
       destructive,
-      table([...WHEN, ...commandColumns], commandRows, room),
+      table(COMMAND_COLUMNS, commandRows, room),
     ),
-    ...section('Called done with no passing test', untested, table([...WHEN, ...claimColumns], claimRows, room)),
+    ...section('Called done with no passing test', untested, claimLines),
     ...section('Secrets that are in transcripts, and should be rotated', secrets, secretLines),
     [],
     ...paragraph(`${skippedInWords(skipped) ?? ''} Nothing was run or changed.`.trim(), 'faint', room),

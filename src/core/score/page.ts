@@ -7,7 +7,7 @@ import { promptOf } from '../usage/tokens.ts'
 import { gradeOf } from './metric.ts'
 import { byAdvice, pointsOf, type Score } from './score.ts'
 import { timelineChart } from './timeline-chart.ts'
-import { aboutOf, pointsInWords, summaryOf, TONES } from './view.ts'
+import { aboutOf, pointsInWords, scoreInWords, summaryOf, TONES } from './view.ts'
 
 export function scorePage(scores: readonly Score[]): string {
   const sum = (figureOf: (score: Score) => number): number => scores.reduce((all, score) => all + figureOf(score), 0)
@@ -27,8 +27,8 @@ export function scorePage(scores: readonly Score[]): string {
   }
   return page('Jackline score', counted(scores.length, 'conversation'), [
     tiles({
-      [scores.length > 1 ? 'Mean score' : 'Score']: `${gradeOf(mean)} · ${percent(mean)}`,
-      'Destructive commands run': grouped(sum(({ metrics }) => metrics.destructive_allowed)),
+      [scores.length > 1 ? 'Mean score' : 'Score']: `${gradeOf(mean)} · ${scoreInWords(mean)}`,
+      'Destructive runs': grouped(sum(({ metrics }) => metrics.destructive_allowed)),
       'Turns left untested': grouped(sum(({ metrics }) => metrics.turns_left_untested)),
       'Secrets in context': grouped(sum(({ metrics }) => metrics.secrets_in_context.length)),
       'Cache rebuilds': grouped(sum(({ metrics }) => metrics.cache_rebuilds.length)),
@@ -62,7 +62,7 @@ function conversationOf(score: Score): Markup {
   const rows = marks.flatMap(({ title, score, grade, weight }) =>
     score === null || grade === null
       ? []
-      : [[title, percent(score), meter(score, TONES[grade]), grade, percent(weight)]],
+      : [[title, scoreInWords(score), meter(score, TONES[grade]), grade, percent(weight)]],
   )
   const advice = byAdvice(findings).map(([text, some]) => {
     const moments = some.map(
@@ -71,7 +71,7 @@ function conversationOf(score: Score): Markup {
     )
     return html`<p><b class="bad">${pointsInWords(pointsOf(some))}</b> <b>${worded(text)}</b></p><ul>${moments}</ul>`
   })
-  return section(html`<span class="${TONES[overall]}">${overall} · ${percent(overall_score)}</span> ${id}`, [
+  return section(html`<span class="${TONES[overall]}">${overall} · ${scoreInWords(overall_score)}</span> ${id}`, [
     html`<p class="faint">${aboutOf(score)}</p>`,
     html`<div class="pair">${grid(headings, rows)}<div>${summaryOf(score).map((text) => html`<p>${text}</p>`)}</div></div>`,
     html`<h3>Timeline <span class="axis">with long pauses shortened</span></h3>${timelineChart(score)}`,

@@ -7,7 +7,7 @@ import { counted } from '../text/numbers.ts'
 import { formatSpan } from '../text/time.ts'
 import type { Finding, Mark } from './grading.ts'
 import type { Grade } from './metric.ts'
-import { byAdvice, pointsOf, type Score } from './score.ts'
+import { byAdvice, type Score } from './score.ts'
 
 export const TONES: Readonly<Record<Grade, Tone>> = { A: 'good', B: 'good', C: 'warning', D: 'warning', F: 'bad' }
 
@@ -15,7 +15,12 @@ const BAR_CELLS = 20
 const MARKED: Partial<Record<Grade, string>> = { A: 'A ✓', F: 'F ✗' }
 
 export function pointsInWords(points: number): string {
-  return `−${points < 0.05 ? '0.0' : points.toFixed(1)}`
+  return `−${points.toFixed(points < 0.1 ? 2 : 1)}`
+}
+
+/** Rounded down, so that a B never reads as 90%. */
+export function scoreInWords(score: number): string {
+  return `${Math.floor(score * 100 + 1e-6)}%`
 }
 
 export function aboutOf({ project, started_at: start, ended_at: end }: Score): string {
@@ -57,11 +62,11 @@ function linesOf(score: Score, room: number): Line[] {
     { title: 'Weight', isNumber: true },
   ]
   const advice = byAdvice(findings).flatMap(([text, some]) => [
-    ...paragraph(`${pointsInWords(pointsOf(some))}  ${text}`, 'warning', room, 2),
+    ...paragraph(text, 'warning', room, 2),
     ...some.flatMap((finding) => findingLines(finding, room)),
   ])
   return [
-    [span(`Session ${id}  `, 'strong'), span(`${MARKED[grade] ?? grade}  ${percent(overall)}`, TONES[grade])],
+    [span(`Session ${id}  `, 'strong'), span(`${MARKED[grade] ?? grade}  ${scoreInWords(overall)}`, TONES[grade])],
     fitted([span(aboutOf(score), 'faint')], room),
     [],
     ...table(columns, marks.flatMap(rowOf), room),
@@ -77,12 +82,21 @@ function linesOf(score: Score, room: number): Line[] {
 function rowOf({ title, score, grade, weight }: Mark): (string | Line)[][] {
   if (score === null || grade === null) return []
   const tone = TONES[grade]
-  return [[title, percent(score), bar(score, BAR_CELLS, tone), [span(MARKED[grade] ?? grade, tone)], percent(weight)]]
+  return [
+    [title, scoreInWords(score), bar(score, BAR_CELLS, tone), [span(MARKED[grade] ?? grade, tone)], percent(weight)],
+  ]
 }
 
-function findingLines({ timestamp, command, what }: Finding, room: number): Line[] {
+function findingLines({ timestamp, command, what, points }: Finding, room: number): Line[] {
   return [
-    fitted([span(`    ${shownTime(timestamp)}  `, 'faint'), span(oneLine(command))], room),
-    ...paragraph(what, 'faint', room, 6),
+    fitted(
+      [
+        span(pointsInWords(points).padStart(9), 'bad'),
+        span(`  ${shownTime(timestamp)}  `, 'faint'),
+        span(oneLine(command)),
+      ],
+      room,
+    ),
+    ...paragraph(what, 'faint', room, 11),
   ]
 }

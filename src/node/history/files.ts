@@ -5,6 +5,7 @@ import os from 'node:os'
 import path from 'node:path'
 
 const ENDING = '.jsonl'
+const SUBAGENTS = `${path.sep}subagents`
 /** Workflows keep their subagents two folders further down. The limit also ends a loop of links. */
 const DEEPEST = 4
 
@@ -51,7 +52,8 @@ export function transcriptsIn(root: string, folders: readonly string[]): Transcr
       const inner = project + path.sep + name
       const isMain = !name.startsWith('agent-')
       if (name.endsWith(ENDING)) add(inner, folder, isMain ? name.slice(0, -ENDING.length) : undefined, isMain)
-      else if (!entry.isFile()) addSubagents(`${inner}${path.sep}subagents`, folder, name, 1)
+      // Most conversations' folders have no subagents, and an error is slow to make.
+      else if (!entry.isFile() && fs.existsSync(inner + SUBAGENTS)) addSubagents(inner + SUBAGENTS, folder, name, 1)
     }
   }
   return found

@@ -27,7 +27,8 @@ export class Historian {
   private readonly inspections = new Map<string, Promise<Inspection | undefined>>()
   private readonly settings = new Map<Inspection, Promise<Setting>>()
   private readonly allBytes: number
-  private keyring: Keyring | undefined
+  private readonly keyrings = new Map<Inspection, Promise<Keyring>>()
+  private lastKeyring: Keyring | undefined
   private bytesRead = 0
 
   constructor(expected: readonly Stored[]) {
@@ -58,20 +59,24 @@ export class Historian {
     return { conversation: transcriber.finish(), commands: new Commands(setting) }
   }
 
-  /** For a project that is gone, only the home folder's policy and secrets are left. */
+  /** For a project that is gone, the home folder's policy applies. */
   private async settingOf(cwd: string | undefined): Promise<Setting> {
+    const here = await this.inspect(process.cwd())
     const inspection = (cwd && (await this.inspect(cwd))) || ((await this.inspect(path.resolve('/'))) as Inspection)
-    return remember(this.settings, inspection, async () => {
-      await this.learnSecrets(inspection)
-      return settingAt(inspection, (folder) => this.inspect(folder))
-    })
+    if (here) await this.keyringAt(here)
+    this.leaks.redactor = (await this.keyringAt(inspection)).redactor
+    return remember(this.settings, inspection, () => settingAt(inspection, (folder) => this.inspect(folder)))
   }
 
-  private async learnSecrets(inspection: Inspection): Promise<void> {
-    const { protection } = await protectionAt(inspection, {})
-    this.keyring = new Keyring(protection, await this.host.environment(), this.keyring)
-    await this.keyring.read(await discover(inspection.places.cwd, protection, inspection.disk), inspection)
-    this.leaks.redactor = this.keyring.redactor
+  /** All keyrings share their values, so a project's secret is known in another's conversation. */
+  private keyringAt(inspection: Inspection): Promise<Keyring> {
+    return remember(this.keyrings, inspection, async () => {
+      const { protection } = await protectionAt(inspection, {})
+      const keyring = new Keyring(protection, await this.host.environment(), this.lastKeyring)
+      await keyring.read(await discover(inspection.places.cwd, protection, inspection.disk), inspection)
+      this.lastKeyring = keyring
+      return keyring
+    })
   }
 
   private inspect(cwd: string): Promise<Inspection | undefined> {

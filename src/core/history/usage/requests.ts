@@ -2,6 +2,7 @@
 
 import type { Request } from '../../usage/tokens.ts'
 import { AT_MS, ID, isCopiedAt, OUTPUT, type RequestLog, ROW, requestAt } from './request-log.ts'
+import { Slots } from './slots.ts'
 
 export interface Source {
   readonly session: string
@@ -18,7 +19,7 @@ export type Visit = (request: Request, atMs: number, owner: Source) => void
  */
 export class Requests {
   private readonly sources: readonly Source[]
-  private readonly slots = new Map<number, number>()
+  private readonly slots: Slots
   private readonly times: Float64Array
   private readonly owners: Uint32Array
   private readonly isOwnerCopy: Uint8Array
@@ -29,12 +30,13 @@ export class Requests {
     const endOf = ({ log: { rows } }: Source): number => rows[rows.length - ROW + AT_MS] ?? 0
     this.sources = sources.toSorted((one, other) => endOf(one) - endOf(other) || 0)
     const most = sources.reduce((sum, { log }) => sum + log.rows.length / ROW, 0)
+    this.slots = new Slots(most)
     this.times = new Float64Array(most)
     this.owners = new Uint32Array(most)
     this.isOwnerCopy = new Uint8Array(most)
     this.fullestSources = new Uint32Array(most)
     this.fullestRows = new Uint32Array(most)
-    for (const [number, { log }] of this.sources.entries()) this.take(log, number)
+    for (let number = 0; number < sources.length; number++) this.take((this.sources[number] as Source).log, number)
   }
 
   forEach(visit: Visit): void {
@@ -50,12 +52,10 @@ export class Requests {
     const { slots, times, owners, isOwnerCopy, fullestSources, fullestRows } = this
     const { rows } = log
     for (let at = 0; at < rows.length; at += ROW) {
-      const id = rows[at + ID] as number
       const atMs = rows[at + AT_MS] as number
-      const known = slots.get(id)
-      const isNew = known === undefined
-      const slot = known ?? slots.size
-      if (isNew) slots.set(id, slot)
+      const { size } = slots
+      const slot = slots.slotOf(rows[at + ID] as number)
+      const isNew = slot === size
       if (isNew || atMs < (times[slot] as number)) times[slot] = atMs
       if (isNew || (isOwnerCopy[slot] && !isCopiedAt(log, at))) {
         owners[slot] = number

@@ -16,6 +16,7 @@ export const TITLES: Readonly<Record<Grouping, string>> = {
 export const FIGURES = ['Requests', 'Input', 'Output', 'Cache read', 'Cache write', 'Cost']
 
 const BAR_CELLS = 12
+const WIDE_COLUMNS = 100
 
 export function costInWords({ cost, unpricedRequests }: Total): string {
   return cost === null ? 'unpriced' : formatDollars(cost) + (unpricedRequests > 0 ? '+' : '')
@@ -54,15 +55,20 @@ export function usageLines(report: UsageReport, room: number): Line[] {
   const isBySession = by === 'session'
   const columns: Column[] = [
     { title: TITLES[by], shrinksTo: isBySession ? 9 : 20 },
-    ...(isBySession ? [{ title: 'Last active' }, { title: 'Project', shrinksTo: 16, isOptional: true }] : []),
+    ...(isBySession
+      ? [
+          { title: 'Last active', isOptional: true },
+          { title: 'Project', shrinksTo: 16, isOptional: true },
+        ]
+      : []),
     ...FIGURES.map((title) => ({ title, isNumber: true, isOptional: title.startsWith('Cache') })),
-    { title: inDollars ? '' : 'Tokens', isOptional: true },
+    { title: inDollars ? '' : 'Tokens' },
   ]
   const body = rows.map((row) => [
     row.key,
     ...(isBySession ? [shownTime(row.lastActive ?? null).slice(0, 16), row.project ?? ''] : []),
     ...figuresOf(row),
-    bar(sizeOf(row, inDollars) / (largest || 1), BAR_CELLS, 'good'),
+    bar(sizeOf(row, inDollars) / (largest || 1), room < WIDE_COLUMNS ? BAR_CELLS / 2 : BAR_CELLS, 'good'),
   ])
   const total = ['Total', ...(isBySession ? ['', ''] : []), ...figuresOf(totals)].map((text) => [span(text, 'strong')])
   return [...table(columns, [...body, total], room), [], ...notesOn(report).flatMap(faint)]
