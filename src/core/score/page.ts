@@ -33,19 +33,21 @@ export function scorePage(scores: readonly Score[]): string {
       'Secrets in context': grouped(sum(({ metrics }) => metrics.secrets_in_context.length)),
       'Cache rebuilds': grouped(sum(({ metrics }) => metrics.cache_rebuilds.length)),
     }),
-    html`<div class="pair">${[
-      trend(
-        'Score per conversation',
-        ({ overall_score, overall_grade }) => [overall_score, TONES[overall_grade]],
-        percent,
-        1,
-      ),
-      trend(
-        'Tokens per conversation',
-        ({ metrics: { usage } }) => [promptOf(usage) + usage.output, 's0'],
-        formatTokens,
-      ),
-    ]}</div>`,
+    scores.length === 1
+      ? ''
+      : html`<div class="pair">${[
+          trend(
+            'Score per conversation',
+            ({ overall_score, overall_grade }) => [overall_score, TONES[overall_grade]],
+            percent,
+            1,
+          ),
+          trend(
+            'Tokens per conversation',
+            ({ metrics: { usage } }) => [promptOf(usage) + usage.output, 's0'],
+            formatTokens,
+          ),
+        ]}</div>`,
     scores.map(conversationOf),
   ])
 }

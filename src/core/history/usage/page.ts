@@ -12,7 +12,7 @@ import { costInWords, FIGURES, figuresOf, isMeasuredInDollars, notesOn, sizeOf, 
 const COLOURS = 6
 const SLICES = 40
 /** Beyond this, days without a request are left out of the charts. */
-const MOST_DAYS = 400
+const MOST_DAYS = 120
 
 type Spending = [atMs: number, amount: number]
 
@@ -47,7 +47,7 @@ export function usagePage(usage: Usage, report: UsageReport): string {
       return { label, parts: row ? [{ value: figureOf(row), colour: 's5' }] : [] }
     })
   const sessions = usage.report('session').rows.toReversed()
-  return page('Jackline usage', days.length > 0 ? `${days[0]} to ${days.at(-1)}` : 'No requests in this period', [
+  return page('Jackline usage', periodInWords(days), [
     tiles({
       Cost: costInWords(totals),
       Requests: grouped(totals.requests),
@@ -86,9 +86,18 @@ export function usagePage(usage: Usage, report: UsageReport): string {
   ])
 }
 
+function daysSpanned(days: readonly string[]): number {
+  return (Date.parse(days.at(-1) ?? '') - Date.parse(days[0] ?? '')) / DAY_MS + 1
+}
+
+function periodInWords(days: readonly string[]): string {
+  if (days.length === 0) return 'No requests in this period'
+  const note = days.length < daysSpanned(days) ? '. The charts leave out days with no request.' : ''
+  return `${days[0]} to ${days.at(-1)}${note}`
+}
+
 function everyDay(days: readonly string[]): readonly string[] {
-  const [firstMs, lastMs] = [Date.parse(days[0] ?? ''), Date.parse(days.at(-1) ?? '')]
-  const length = (lastMs - firstMs) / DAY_MS + 1
+  const [firstMs, length] = [Date.parse(days[0] ?? ''), daysSpanned(days)]
   if (!(length <= MOST_DAYS)) return days
   return Array.from({ length }, (_, at) => new Date(firstMs + at * DAY_MS).toISOString().slice(0, 10))
 }
