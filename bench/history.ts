@@ -83,7 +83,7 @@ function progressOf(records: readonly object[]): object[] {
   return records.map((record, at) => {
     const { type, timestamp, ...rest } = record as Record<string, unknown>
     const message = { type, timestamp, ...rest }
-    const normalizedMessages = Array.from({ length: 2 }, () => records.slice(0, at + 1)).flat()
+    const normalizedMessages = records.slice(0, at + 1)
     return { type: 'progress', data: { message, normalizedMessages, type: 'agent_progress', agentId: 'a1' }, timestamp }
   })
 }
