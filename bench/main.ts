@@ -1,4 +1,4 @@
-// npm run bench [-- [--only WORD] [COMMANDS.jsonl]]: times Jackline beside its peers, taking turns in one run.
+// npm run bench [-- [--only WORD] [--history CONFIG_DIR] [COMMANDS.jsonl]]: times Jackline beside its peers, taking turns in one run.
 // With a file of {command} lines, it also measures how many of them are held in a project with nothing uncommitted.
 
 import os from 'node:os'
@@ -10,8 +10,12 @@ import { largeRepositoryTimes } from './large-repository.ts'
 import { falseHits, redactionTimes } from './secrets.ts'
 import { printTable, type Row } from './table.ts'
 import { checkpointTimes, saveTimes } from './undo.ts'
+import { usageFigures } from './usage.ts'
 
-const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true })
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string' }, history: { type: 'string' } },
+  allowPositionals: true,
+})
 console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores, ${os.cpus()[0]?.model}`)
 
 function timed(title: string, peer: string, measure: () => Promise<Row[]>): () => Promise<void> {
@@ -33,6 +37,7 @@ const SECTIONS = {
     checkpointTimes,
   ),
   redaction: timed('Redacting 10 MB with 200 known values', 'secretlint', redactionTimes),
+  usage: () => usageFigures(values.history),
   hits: falseHits,
   accuracy: () => accuracy(positionals[0]),
 }

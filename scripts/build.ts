@@ -78,6 +78,7 @@ async function buildPrograms(): Promise<void> {
     hook: 'src/hook/main.ts',
     statusLine: 'src/hook/status-line.ts',
     cli: 'src/cli/main.ts',
+    thread: 'src/node/history/usage-worker.ts',
     warmUp: 'src/bin/warm-up.ts',
   }
   const compiled = await compileLazily(root, Object.values(entries), { VERSION: JSON.stringify(version) })

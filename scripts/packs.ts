@@ -19,7 +19,7 @@ export interface Packed {
 
 export async function pack({ keys, bodies }: Compiled, warmUpFile: string): Promise<Packed> {
   const textOf = (members: readonly string[]): string =>
-    `(function(m,require){"use strict";return{${members.map((key) => `${key}(){${bodies.get(key)}}`).join(',\n')}}})\n`
+    `(function(m,require,__dirname){"use strict";return{${members.map((key) => `${key}(){${bodies.get(key)}}`).join(',\n')}}})\n`
   const all = [...keys.values()].filter((key) => bodies.has(key))
   const scenesOf = await trace(vm.runInThisContext(textOf(all)), keys.get(warmUpFile) ?? '')
   const packs = [...groupBy(all, (key) => scenesOf.get(key)?.join() ?? key).values()]
@@ -38,7 +38,7 @@ async function trace(everything: Pack, warmUpKey: string): Promise<Map<string, n
       if (key !== warmUpKey) onUse(key)
       return makers
     })
-    const makers: Makers = everything(modules, createRequire(import.meta.url))
+    const makers: Makers = everything(modules, createRequire(import.meta.url), '')
     return modules[warmUpKey] as WarmUp
   }
   const { makeStage, SCENES } = load(() => {})

@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import type { Part } from '../hook/main.ts'
 import { isCached, modules, writeCache } from './loader.ts'
 
-declare const KEYS: Readonly<Record<'hook' | 'statusLine' | 'cli' | 'warmUp', string>>
+declare const KEYS: Readonly<Record<'hook' | 'statusLine' | 'cli' | 'thread' | 'warmUp', string>>
 
 async function runHook(part: Part): Promise<number> {
   const event = process.env.JACKLINE_CHECKPOINT ?? fs.readFileSync(0, 'utf8')
@@ -39,4 +39,4 @@ if (isHook) {
     },
   )
 } else if (command === 'statusline' && rest.length === 0) void runStatusLine()
-else void modules[KEYS.cli]
+else void modules[command === '--as-thread' ? KEYS.thread : KEYS.cli]

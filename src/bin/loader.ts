@@ -39,7 +39,7 @@ function load(pack: number): Makers {
   if (!source) throw new Error(`${filename} is cut short`)
   const cachedData = read(cache, cacheOffsets[pack], cacheOffsets[pack + 1])
   scripts[pack] = new vm.Script(source.toString('latin1'), { filename, cachedData })
-  return (scripts[pack].runInThisContext() as Pack)(modules, require)
+  return (scripts[pack].runInThisContext() as Pack)(modules, require, __dirname)
 }
 
 export function isCached(): boolean {

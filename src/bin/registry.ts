@@ -1,7 +1,7 @@
 /** Each module's exports, by the key that the build gave it. */
 export type Modules = Readonly<Record<string, unknown>>
 export type Makers = Readonly<Record<string, () => unknown>>
-export type Pack = (modules: Modules, require: (name: string) => unknown) => Makers
+export type Pack = (modules: Modules, require: (name: string) => unknown, __dirname: string) => Makers
 
 /** Sets a module up when it is first asked for. After that it is a plain property, which costs nothing to read. */
 export function registry(makersOf: (key: string) => Makers): Modules {

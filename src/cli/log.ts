@@ -4,9 +4,10 @@ import { groupBy } from '../core/batches.ts'
 import { isWithin } from '../core/paths.ts'
 import { type Answer, type LogEntry, readLog } from '../core/state/log.ts'
 import { printable } from '../core/text/printable.ts'
-import { DAY_MS, HOUR_MS, localTime, MINUTE_MS } from '../core/text/time.ts'
+import { localTime } from '../core/text/time.ts'
 import { toggle } from './flags.ts'
 import { workplaceHere } from './here.ts'
+import { timeOf } from './when.ts'
 
 interface Flags {
   all: boolean
@@ -14,7 +15,6 @@ interface Flags {
   json: boolean
 }
 
-const UNITS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS }
 const EVENTS: Record<LogEntry['event'], string> = {
   hold: 'held',
   save: 'saved',
@@ -58,15 +58,6 @@ export const log = buildCommand({
     process.stdout.write(`${json ? JSON.stringify(entries) : sections.join('\n\n') || none}\n`)
   },
 })
-
-function timeOf(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([mhd])$/.exec(text) ?? []
-  // A date alone would be read as UTC.
-  const date = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN
-  const ms = amount ? Date.now() - Number(amount) * (UNITS[unit] ?? 0) : date
-  if (Number.isNaN(ms)) throw new Error(`--since takes 30m, 12h, 7d or a date such as 2027-01-04, not "${text}"`)
-  return ms
-}
 
 function linesOf({ time, event, answer, command, what, snapshot, code }: LogEntry): string[] {
   const outcome = answer ? `${EVENTS[event]}, ${ANSWERS[answer]}` : EVENTS[event]

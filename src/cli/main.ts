@@ -8,9 +8,12 @@ import { check } from './check.ts'
 import { log } from './log.ts'
 import { plan } from './plan.ts'
 import { redact } from './redact.ts'
+import { replay } from './replay.ts'
 import { rules } from './rules.ts'
+import { score } from './score.ts'
 import { trust } from './trust.ts'
 import { undo } from './undo.ts'
+import { usage } from './usage.ts'
 
 declare const VERSION: string
 
@@ -36,6 +39,9 @@ const application = buildApplication(
       redact,
       trust,
       plan,
+      score,
+      usage,
+      replay,
       hook: hookCommand('hook', 'Run every guard as a classic hook: the event on stdin, the answer on stdout'),
       guard: hookCommand('guard', 'Run the command guard alone as a classic hook'),
       shield: hookCommand('shield', 'Refuse calls that would print a secret, as a classic hook: exit 2 and the reason'),

@@ -7,6 +7,7 @@ import { isWithin } from './paths.ts'
 import type { Settings } from './policy/options.ts'
 import { readSettings, type Values } from './policy/settings.ts'
 import { once } from './remember.ts'
+import { keyringAt } from './secrets/secrets.ts'
 import type { State } from './state/state.ts'
 import { realPathOf } from './undo/real-path.ts'
 
@@ -46,6 +47,11 @@ export class Workplace {
   get isProject(): boolean {
     const { projects, home } = this.inspection.places
     return projects.length > 0 && !(home !== undefined && isWithin(home, this.project))
+  }
+
+  /** For a text that names files or commits, in which a secret that the user keeps may stand. */
+  async hideKept(text: string): Promise<string> {
+    return (await keyringAt(this.inspection)).redactor.redact(text)
   }
 
   /** The same place with nothing remembered about its disk. */

@@ -35,13 +35,12 @@ function expectGuarded(results) {
 
 test('the guards hold in a subagent and after a resume, and neither a report nor the log shows a secret', async () => {
   const scratch = withSecret()
-  // A report names files, and quotes the command once its variables are known.
   scratch.write({ [`dump-${SECRET}.sql`]: 'rows\n' })
   const session = { scratch, plugins: ALL_MODS }
   const agent = { tool: 'Agent', input: { description: 'Look', prompt: 'ALPHA', run_in_background: false } }
   const first = await runHeadless({
     ...session,
-    replies: [agent, bash('rm dump-*.sql')],
+    replies: [agent, bash('rm d*.sql')],
     subagents: { ALPHA: [PRINT, DELETE] },
   })
   expectGuarded(first.results.slice(0, 2))
@@ -57,7 +56,8 @@ test('the guards hold in a subagent and after a resume, and neither a report nor
   // Snapshots hold the files themselves, and the model is never shown them.
   const stored = textsUnder(path.join(scratch.home, '.local/state/jackline'), /\/(?:parts|snapshots)\//)
   const transcripts = textsUnder(path.join(scratch.home, '.claude/projects'))
-  expect([log, ...stored, ...transcripts, ...first.requests, ...resumed.requests].join()).not.toContain(SECRET)
+  const texts = [log, ...stored, ...transcripts, ...first.requests, ...resumed.requests]
+  expect(texts.join('\n').match(new RegExp(`.{0,150}${SECRET}`, 'g'))).toBeNull()
 })
 
 test.each([

@@ -45,7 +45,7 @@ export async function afterTaskCall(
   return taskNote(subject, finding(ledger.unchecked, ledger, project))
 }
 
-function newlyCompleted({ todos }: Fields, { oldTodos }: Fields): string | undefined {
+export function newlyCompleted({ todos }: Fields, { oldTodos }: Fields): string | undefined {
   const completed = (list: unknown): string[] =>
     [list]
       .flat()

@@ -137,7 +137,7 @@ export class Case {
 
   async log(entry: Pick<LogEntry, 'event' | 'answer' | 'snapshot' | 'code'>): Promise<void> {
     const [state, project] = [await this.arrival.state().catch(() => undefined), await this.projectName()]
-    const what = lossesInWords(this.findings, project)
+    const what = await this.lossesShown()
     const about = {
       command: await this.commandShown(),
       rules: rulesOf(this.findings),
@@ -148,10 +148,9 @@ export class Case {
   }
 
   private async save(limitMs: number, isWorthSaving: (plan: Plan) => boolean): Promise<Snapshot | undefined> {
-    const command = await this.commandShown()
+    const [command, holds] = [await this.commandShown(), await this.lossesShown()]
     return this.within(limitMs, async (workplace) => {
       const plan = await this.plan(workplace)
-      const holds = lossesInWords(this.findings, workplace.project)
       return isWorthSaving(plan) ? capture(plan, { kind: 'command', command, holds }, workplace) : undefined
     }).catch((error: unknown) => this.fail(error))
   }
@@ -195,6 +194,10 @@ export class Case {
       this.findings.map(({ loss }) => keyOf(loss)),
     )
   }
+
+  private readonly lossesShown = once(async () =>
+    this.examination.hideKept(lossesInWords(this.findings, await this.projectName())),
+  )
 
   private readonly commandShown = once(() =>
     this.examination.hideKept(commandInWords(this.arrival.command, this.findings)),

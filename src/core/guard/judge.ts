@@ -37,7 +37,7 @@ export interface Examination extends Ruling {
   /** It is refused without a question. */
   readonly isFinal: boolean
   explain(): Promise<Judgement>
-  /** Hides the values that the user keeps as secrets, in a text that quotes the command. */
+  /** Hides the values that the user keeps as secrets, in a text that quotes the command or names what it would lose. */
   hideKept(text: string): Promise<string>
   inspect(): Promise<Inspection | undefined>
   /** Gives further work on the same look a time of its own. */
@@ -72,9 +72,7 @@ export async function examine(request: Request): Promise<Examination> {
       .within(LIMITS.deadlineMs, () => inquiry.inspect().then((inspection) => inspection && keyringAt(inspection)))
       .catch(() => undefined),
   )
-  // A secret is no short word, so most commands cannot have one.
-  const hideKept = async (text: string): Promise<string> =>
-    (/[^\s/]{8}/.test(command) || command.includes('$') ? (await keyring())?.redactor.redact(text) : undefined) ?? text
+  const hideKept = async (text: string): Promise<string> => (await keyring())?.redactor.redact(text) ?? text
   return {
     ...ruling,
     isFinal: findings.some(({ loss, step }) => step?.rule?.isFinal || (loss.kind === 'policy' && loss.id === BROKEN)),

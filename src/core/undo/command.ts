@@ -1,7 +1,7 @@
 // `jackline undo` and `/undo-shell`.
 
 import { mapInParallel } from '../batches.ts'
-import { messageOf } from '../errors.ts'
+import { ignore, messageOf } from '../errors.ts'
 import type { FileInfo } from '../host.ts'
 import { ancestorsOf, child, fromNative, isWithin, resolveFrom } from '../paths.ts'
 import { writeLog } from '../state/log.ts'
@@ -68,7 +68,7 @@ export async function undo(request: UndoRequest, workplace: Workplace, confirm: 
   // The disk may have changed while the question was open.
   const done = await restore(snapshot, choice, true, await workplace.lookAgain(UNDO_LIMIT_MS))
   if (hasChanges(done)) {
-    const what = summaryOf(done)
+    const what = await workplace.hideKept(summaryOf(done)).catch(ignore)
     await writeLog(state, {
       project: snapshot.project,
       event: 'undo',

@@ -188,11 +188,12 @@ export class Conversation {
         next: 'The checkpoint had left it out.',
       },
     ].filter((report) => !!report)
-    for (const { what, snapshot } of reports)
+    const notices = reports.map(async ({ what: named, snapshot, next }) => {
+      const what = await workplace.hideKept(named)
       await writeLog(this.state, { project, event: 'vanish', what, snapshot, conversation: this.id })
-    return reports.map(
-      ({ what, next }) => `jackline undo: unsaved work vanished or was emptied during the turn: ${what}. ${next}`,
-    )
+      return `jackline undo: unsaved work vanished or was emptied during the turn: ${what}. ${next}`
+    })
+    return Promise.all(notices)
   }
 
   private record(record: TurnRecord): Promise<void> {

@@ -45,14 +45,24 @@ export async function onlyReads(command: string, language: Language, now: () => 
   return (await walked(command, language, UNSEEN_CWD, walk)) && walk.steps.length === 0
 }
 
-export async function readLine(
+export function readLine(
   command: string,
   language: Language,
   inspection: Inspection,
   testCommands: readonly string[],
 ): Promise<Line> {
-  const { cwd } = inspection.places
-  const deadline = new Deadline(inspection.host.now)
+  const place = { cwd: inspection.places.cwd, now: inspection.host.now, inspection }
+  return readLineAt(command, language, place, testCommands)
+}
+
+/** Without an inspection, no script is followed. */
+export async function readLineAt(
+  command: string,
+  language: Language,
+  { cwd, now, inspection }: { cwd: string; now: () => number; inspection: Inspection | undefined },
+  testCommands: readonly string[],
+): Promise<Line> {
+  const deadline = new Deadline(now)
   const walk = new Walk(inspection, testCommands, deadline)
   if (!(await walked(command, language, cwd, walk))) return ANY_WRITE
 
