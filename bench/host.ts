@@ -7,7 +7,7 @@ import { bash, type ToolUse } from '../harness/model.ts'
 import { makeProject } from '../harness/project.ts'
 import { ALL_MODS, BLAST_GUARD, SECRET_GUARD } from '../harness/scratch.ts'
 import { OUR_GUARD, OUR_HOOK, PEER_HOOK } from './peer.ts'
-import { type Row, takeTurns } from './table.ts'
+import { median, type Row, takeTurns } from './table.ts'
 
 const ROUNDS = 120
 
@@ -85,4 +85,22 @@ export async function hostTimes(): Promise<Row[]> {
     )
   }
   return rows
+}
+
+export async function startTimes(): Promise<Row[]> {
+  const ways = [[], [BLAST_GUARD], ALL_MODS]
+  const times = ways.map((): number[] => [])
+  const jobs = ways.map((plugins, at) => async () => {
+    const scratch = makeProject()
+    const startMs = performance.now()
+    const reply = async (): Promise<string> => `Request ${times[at]?.push(performance.now() - startMs)}.`
+    await runHeadless({ scratch, plugins, replies: [reply] })
+    scratch.remove()
+  })
+  await takeTurns(jobs, 9)
+  const [theirs = 0, guard = 0, all = 0] = times.map(median)
+  return [
+    { name: 'blast-guard', ours: guard, theirs },
+    { name: 'all seven mods', ours: all, theirs },
+  ]
 }

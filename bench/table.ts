@@ -1,6 +1,7 @@
 export interface Row {
   name: string
-  /** Milliseconds. */
+  /** Unless given, milliseconds. */
+  unit?: string
   ours: number
   theirs: number
   /** The largest acceptable ratio. */
@@ -30,8 +31,13 @@ export function printTable(title: string, peer: string, rows: readonly Row[]): v
     console.log(`  ${name.padEnd(48)}${cells.map((cell) => cell.padStart(15)).join('')}`)
   console.log(`\n${title}`)
   line('', 'Jackline', peer, 'ratio', 'target')
-  for (const { name, ours, theirs, target } of rows) {
+  for (const { name, ours, theirs, target, unit = 'ms' } of rows) {
     const verdict = target === undefined ? '' : `${target} ${ours / theirs <= target ? 'met' : 'MISSED'}`
-    line(name, `${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, (ours / theirs).toFixed(2), verdict)
+    line(
+      name,
+      ...[ours, theirs].map((value) => `${value.toFixed(value < 1 ? 3 : 1)} ${unit}`),
+      (ours / theirs).toFixed(2),
+      verdict,
+    )
   }
 }

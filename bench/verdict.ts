@@ -1,0 +1,59 @@
+// A verdict in a process that is already running, beside the peer's own function. The commands are only judged.
+
+import fs from 'node:fs'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { checkCommand } from 'cc-safety-net/api'
+import { build } from 'esbuild'
+import { makeProject } from '../harness/project.ts'
+import { REPO } from '../harness/scratch.ts'
+import { median, type Row } from './table.ts'
+
+export interface Case {
+  command: string
+  expect?: 'stop' | 'allow'
+}
+
+export function readCases(file: string): Case[] {
+  const lines = fs.readFileSync(file, 'utf8').trim().split('\n')
+  return lines.map((line) => JSON.parse(line))
+}
+
+/** `corpus` is a file of `{command}` lines. */
+export async function verdictTimes(corpus: string | undefined): Promise<Row[]> {
+  if (corpus === undefined) return []
+  const { root, project, home, env, remove } = makeProject({ isClean: true })
+  // Bundled as in a mod: this script's own loader is slow to import a rule.
+  const outfile = path.join(root, 'judge.mjs')
+  await build({
+    entryPoints: [path.join(REPO, 'src/node/judge-in.ts')],
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+  })
+  const { judgeIn }: typeof import('../src/node/judge-in.ts') = await import(pathToFileURL(outfile).href)
+  const judge = judgeIn(project, env)
+  const { HOME } = process.env
+  process.env.HOME = home
+  const [ours, theirs]: [number[], number[]] = [[], []]
+  let held = 0
+  for (const { command } of readCases(corpus)) {
+    const start = performance.now()
+    if ((await judge(command)).verdict === 'hold') held++
+    const between = performance.now()
+    checkCommand({ command, cwd: project })
+    ours.push(between - start)
+    theirs.push(performance.now() - between)
+  }
+  process.env.HOME = HOME
+  remove()
+  return [
+    {
+      name: `median of ${ours.length}, of which ${held} are held`,
+      ours: median(ours),
+      theirs: median(theirs),
+      target: 0.1,
+    },
+  ]
+}
