@@ -1,10 +1,17 @@
 import { buildCommand } from '@stricli/core'
 import { allow as grant } from '../core/state/allowances.ts'
 import { printable } from '../core/text/printable.ts'
+import { described } from './help.ts'
 import { findState } from './here.ts'
 
 export const allow = buildCommand({
-  docs: { brief: 'Let one refused command through, once' },
+  docs: {
+    brief: 'Let one refused command through, once',
+    fullDescription: described(
+      'Lets the command that was refused with this code run once, within 24 hours. Only you may run it, not the agent.',
+      ['allow 1a2b3c4d'],
+    ),
+  },
   parameters: {
     positional: {
       kind: 'tuple',

@@ -1,31 +1,14 @@
 import colors from 'picocolors'
 import type { Inspection } from '../core/guard/inspection.ts'
-import { judge } from '../core/guard/judge.ts'
 import { readPolicy } from '../core/policy/policy.ts'
 import { counted } from '../core/text/numbers.ts'
 import { printable } from '../core/text/printable.ts'
+import { tryExamples } from '../node/policy-examples.ts'
 
 /** Tries each pattern on its own examples. Returns whether all behave as they say. */
 export async function checkPolicy(inspection: Inspection, json: boolean): Promise<boolean> {
   const policy = await readPolicy({}, inspection)
-  const results: { id: string; command: string; expected: 'hold' | 'pass'; isRight: boolean }[] = []
-  for (const pattern of policy.patterns) {
-    const { id, examples: { holds = [], passes = [] } = {} } = pattern
-    const alone = async (): Promise<typeof policy> => ({
-      ...policy,
-      patterns: [pattern],
-      settings: { ...policy.settings, holdAlways: false },
-    })
-    for (const [at, command] of [...holds, ...passes].entries()) {
-      const { rules } = await judge({ command, host: inspection.host, locate: async () => undefined, policy: alone })
-      results.push({
-        id,
-        command,
-        expected: at < holds.length ? 'hold' : 'pass',
-        isRight: rules.includes(id) === at < holds.length,
-      })
-    }
-  }
+  const results = await tryExamples(policy, inspection.host)
   const wrong = results.filter(({ isRight }) => !isRight)
   const lines = [
     ...wrong.map(

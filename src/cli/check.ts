@@ -10,6 +10,7 @@ import { parseObject } from '../hook/event.ts'
 import { type Judge, judgeIn } from '../node/judge-in.ts'
 import { checkPolicy } from './check-policy.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { inspectHere } from './here.ts'
 
 interface Flags {
@@ -23,7 +24,11 @@ interface Flags {
 export const check = buildCommand({
   docs: {
     brief: 'Explain what a command would lose, without running it',
-    fullDescription: 'Explains what a command would lose, without running it. Exits 1 if it would be held.',
+    fullDescription: described('Explains what a command would lose, without running it. Exits 1 if it would be held.', [
+      "check 'git reset --hard'",
+      "check --shell powershell --json 'Remove-Item -Recurse src'",
+      'check --policy',
+    ]),
     customUsage: [
       "[--cwd DIR] [--json] 'git reset --hard'",
       '[--cwd DIR] --batch < commands.jsonl',

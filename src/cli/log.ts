@@ -6,6 +6,7 @@ import { type Answer, type LogEntry, readLog } from '../core/state/log.ts'
 import { printable } from '../core/text/printable.ts'
 import { DAY_MS, HOUR_MS, localTime, MINUTE_MS } from '../core/text/time.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { workplaceHere } from './here.ts'
 
 interface Flags {
@@ -31,7 +32,13 @@ const ANSWERS: Record<Answer, string> = {
 }
 
 export const log = buildCommand({
-  docs: { brief: 'Show what the guard held, saved and restored' },
+  docs: {
+    brief: 'Show what the guard held, saved and restored',
+    fullDescription: described(
+      'Shows what was held, saved, allowed and restored in this project, with the command that undoes or allows each.',
+      ['log', 'log --since 2h', 'log --all --json'],
+    ),
+  },
   parameters: {
     flags: {
       all: toggle('Every project, not only this one'),

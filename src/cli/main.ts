@@ -1,60 +1,95 @@
-import fs from 'node:fs'
-import { buildApplication, buildCommand, buildRouteMap, run, type StricliProcess, text_en } from '@stricli/core'
+import {
+  buildApplication,
+  buildRouteMap,
+  type CommandContext,
+  type RouteMap,
+  run,
+  type StricliProcess,
+  text_en,
+} from '@stricli/core'
 import { messageOf } from '../core/errors.ts'
 import { printable } from '../core/text/printable.ts'
-import { type Part, main as runHook } from '../hook/main.ts'
 import { allow } from './allow.ts'
 import { check } from './check.ts'
+import { completionsOf } from './completions.ts'
+import { doctor } from './doctor.ts'
+import { described } from './help.ts'
+import { guard, hook, shield } from './hooks.ts'
+import { install } from './install.ts'
 import { log } from './log.ts'
 import { plan } from './plan.ts'
 import { redact } from './redact.ts'
 import { rules } from './rules.ts'
 import { trust } from './trust.ts'
 import { undo } from './undo.ts'
+import { uninstall } from './uninstall.ts'
 
 declare const VERSION: string
 
-function hookCommand(part: Part, brief: string): ReturnType<typeof buildCommand> {
-  const func = async (): Promise<void> => {
-    process.exitCode = await runHook(part, fs.readFileSync(0, 'utf8'))
-  }
-  return buildCommand({ func, parameters: {}, docs: { brief } })
-}
+const BRIEF = 'Lets a coding agent work at full speed while its user loses nothing'
+
+const routes: RouteMap<CommandContext> = buildRouteMap({
+  routes: {
+    install,
+    doctor,
+    uninstall,
+    check,
+    undo,
+    log,
+    allow,
+    rules,
+    redact,
+    trust,
+    plan,
+    hook,
+    guard,
+    shield,
+    completions: completionsOf(() => routes),
+  },
+  docs: {
+    brief: BRIEF,
+    fullDescription: described(`${BRIEF}.`, ['install', 'doctor', "check 'git reset --hard'", 'undo --help']),
+  },
+})
 
 function oneLine(error: unknown): string {
   return `jackline: ${printable(messageOf(error))}`
 }
 
-const application = buildApplication(
-  buildRouteMap({
-    routes: {
-      check,
-      undo,
-      log,
-      allow,
-      rules,
-      redact,
-      trust,
-      plan,
-      hook: hookCommand('hook', 'Run every guard as a classic hook: the event on stdin, the answer on stdout'),
-      guard: hookCommand('guard', 'Run the command guard alone as a classic hook'),
-      shield: hookCommand('shield', 'Refuse calls that would print a secret, as a classic hook: exit 2 and the reason'),
+const application = buildApplication(routes, {
+  name: 'jackline',
+  versionInfo: { currentVersion: VERSION },
+  scanner: { allowArgumentEscapeSequence: true, caseStyle: 'allow-kebab-for-camel' },
+  localization: {
+    text: {
+      ...text_en,
+      exceptionWhileRunningCommand: oneLine,
+      exceptionWhileParsingArguments: (error, hasColour) =>
+        oneLine(text_en.exceptionWhileParsingArguments(error, hasColour)),
+      noCommandRegisteredForInput: ({ input, corrections }) =>
+        oneLine(
+          `there is no command ${input}; ${corrections.length > 0 ? `did you mean ${corrections.join(' or ')}?` : 'jackline --help lists them'}`,
+        ),
     },
-    docs: { brief: 'Lets a coding agent work at full speed while its user loses nothing' },
-  }),
-  {
-    name: 'jackline',
-    versionInfo: { currentVersion: VERSION },
-    scanner: { allowArgumentEscapeSequence: true, caseStyle: 'allow-kebab-for-camel' },
-    localization: { text: { ...text_en, exceptionWhileRunningCommand: oneLine } },
-    determineExitCode: () => 2,
   },
-)
+  determineExitCode: () => 2,
+})
 
 // `jackline check --batch | head` is not an error.
 process.stdout.on('error', () => process.exit(0))
 
-void run(application, process.argv.slice(2), { process: process as StricliProcess }).then(() => {
+// The library reports each of several usage errors on a line of its own.
+let hasComplained = false
+const stderr = {
+  write(text: string): void {
+    if (!hasComplained) process.stderr.write(text)
+    hasComplained = true
+  },
+}
+const streams: StricliProcess = { stdout: process.stdout, stderr, env: process.env }
+const [first, ...rest] = process.argv.slice(2)
+
+void run(application, first === 'help' ? [...rest, '--help'] : process.argv.slice(2), { process: streams }).then(() => {
   // The library reports usage errors with negative codes.
-  if (Number(process.exitCode) < 0) process.exitCode = 2
+  if (streams.exitCode) process.exitCode = Number(streams.exitCode) < 0 ? 2 : streams.exitCode
 })

@@ -8,11 +8,18 @@ import { type Progress, readProgress } from '../core/plan/progress.ts'
 import { nodeHost, PLATFORM } from '../node/node-host.ts'
 import { painted } from '../node/paint.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { inspectHere } from './here.ts'
 import { jsonOf } from './json.ts'
 
 export const plan = buildCommand({
-  docs: { brief: "Show how far the project's plan is" },
+  docs: {
+    brief: "Show how far the project's plan is",
+    fullDescription: described("Reads the project's plan, or the file named, and shows its phases and steps.", [
+      'plan',
+      'plan docs/roadmap.md --json',
+    ]),
+  },
   parameters: {
     flags: { json: toggle('Print JSON') },
     positional: {

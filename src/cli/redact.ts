@@ -4,12 +4,19 @@ import { asBytes } from '../core/secrets/find/spellings.ts'
 import { problemsOf } from '../core/secrets/overview.ts'
 import { protectionAt, secretsAt } from '../core/secrets/secrets.ts'
 import { RedactingStream } from '../core/secrets/stream.ts'
+import { described } from './help.ts'
 import { inspectHere } from './here.ts'
 
 const PAUSE_MS = 30
 
 export const redact = buildCommand({
-  docs: { brief: 'Copy stdin to stdout with secrets hidden' },
+  docs: {
+    brief: 'Copy stdin to stdout with secrets hidden',
+    fullDescription: described(
+      'Copies stdin to stdout with secrets hidden, using the env files found from the working folder.',
+      ['npm test 2>&1 | jackline redact', 'redact < server.log > shareable.log'],
+    ),
+  },
   parameters: {},
   async func(): Promise<void> {
     const inspection = await inspectHere()

@@ -5,10 +5,17 @@ import { isDisabled, OTHER_NAMES, readPolicy } from '../core/policy/policy.ts'
 import { printable } from '../core/text/printable.ts'
 import { aligned } from '../core/text/table.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { inspectHere } from './here.ts'
 
 export const rules = buildCommand({
-  docs: { brief: "List the rules that apply here, the policy's own too, or explain one" },
+  docs: {
+    brief: "List the rules that apply here, the policy's own too, or explain one",
+    fullDescription: described(
+      'Lists the rules that apply here. With an id, shows commands that the rule holds and passes.',
+      ['rules', 'rules git.reset'],
+    ),
+  },
   parameters: {
     flags: { json: toggle('Print JSON') },
     positional: {

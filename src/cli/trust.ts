@@ -7,10 +7,17 @@ import { distrust, policyFilesOf, trust as store } from '../core/policy/trust.ts
 import { readPathLists } from '../core/secrets/sources/path-lists.ts'
 import { printable } from '../core/text/printable.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { findState, inspectHere } from './here.ts'
 
 export const trust = buildCommand({
-  docs: { brief: "Let this project's policy files loosen the guards, until they change" },
+  docs: {
+    brief: "Let this project's policy files loosen the guards, until they change",
+    fullDescription: described(
+      "A project's policy files can only tighten the guards until you trust them. Any change to them ends the trust.",
+      ['trust', 'trust --remove'],
+    ),
+  },
   parameters: { flags: { remove: toggle('Take the trust back') } },
   async func({ remove }: { remove: boolean }): Promise<void> {
     const [inspection, state] = [await inspectHere(), await findState()]

@@ -1,7 +1,8 @@
-import readline from 'node:readline/promises'
 import { buildCommand } from '@stricli/core'
 import { undo as runUndo } from '../core/undo/command.ts'
+import { canAsk, confirm } from './confirm.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { workplaceHere } from './here.ts'
 
 interface Flags {
@@ -14,8 +15,10 @@ interface Flags {
 export const undo = buildCommand({
   docs: {
     brief: 'Get back what a shell command destroyed',
-    fullDescription:
+    fullDescription: described(
       "Restores this project's newest recorded loss, or the snapshot named. What it overwrites is saved first.",
+      ['undo', 'undo --list', 'undo 1a2b3c4d src/app.ts --to ../recovered'],
+    ),
     customUsage: ['[ID] [PATH...] [--to DIR] [--yes] [--json]', '--list [--json]'],
   },
   parameters: {
@@ -39,18 +42,14 @@ export const undo = buildCommand({
   },
   async func(flags: Flags, ...words: string[]): Promise<void> {
     const request = { words, isList: flags.list, to: flags.to, isConfirmed: flags.yes }
-    const canAsk = process.stdin.isTTY && process.stdout.isTTY && !flags.json
     const { text, json } = await runUndo(request, await workplaceHere(), async (preview) =>
-      canAsk ? confirm(preview) : undefined,
+      canAsk() && !flags.json ? confirmRestore(preview) : undefined,
     )
     process.stdout.write(`${flags.json ? JSON.stringify(json) : text}\n`)
   },
 })
 
-async function confirm(preview: string): Promise<boolean> {
+function confirmRestore(preview: string): Promise<boolean> {
   process.stdout.write(`${preview}\n`)
-  const terminal = readline.createInterface({ input: process.stdin, output: process.stdout })
-  const answer = await terminal.question('Restore it? [y/N] ')
-  terminal.close()
-  return /^y(?:es)?$/i.test(answer.trim())
+  return confirm('Restore it?')
 }
