@@ -1,4 +1,4 @@
-// Installs the last commit from a git URL, as a user would, and has the result guard a scratch home.
+// Installs the working tree from a git URL, as a user would, and has the result guard a scratch home.
 // It needs the npm registry, which the tests do not.
 
 import { execFileSync } from 'node:child_process'
@@ -10,7 +10,10 @@ import { makeScratch, REPO } from '../harness/scratch.ts'
 const scratch = makeScratch()
 try {
   const prefix = path.join(scratch.root, 'prefix')
-  const url = `git+${pathToFileURL(REPO)}`
+  scratch.git('init', '--quiet')
+  scratch.git('--work-tree', REPO, 'add', '--all')
+  scratch.git('commit', '--quiet', '--message', 'The working tree')
+  const url = `git+${pathToFileURL(scratch.project)}`
   execFileSync('npm', ['install', '--global', '--install-links', '--prefix', prefix, url], {
     cwd: scratch.root,
     stdio: 'inherit',

@@ -35,7 +35,9 @@ export const uninstall = buildCommand({
   async func({ agent, scope, all, purge, yes }: Flags): Promise<void> {
     if (all && (agent || scope)) throw new Error('--all takes no --agent and no --scope')
     const { planUninstall } = await import('../install/uninstall.ts')
-    const [machine, state] = [await Machine.around(await inspectHere()), await findState()]
+    const machine = await Machine.around(await inspectHere())
+    // A state folder that cannot be found must not keep the hooks in place.
+    const state = await (purge ? findState() : findState().catch(() => undefined))
     const scopes = scope ? [scope] : machine.scopes
     await carryOut(
       () => planUninstall({ agent: all ? undefined : (agent ?? 'claude'), scopes, purges: purge }, machine, state),

@@ -65,7 +65,12 @@ export class Canary {
     const { plain, loss = '', secretFile, secretOutput } = results
     if (!plain?.includes(GREETING)) {
       const cause = cleaned(plain?.trim().replace(/\s+/g, ' ') || 'no result', 400)
-      return [off(`even a harmless call does not go through, so no guard could be tried: ${cause}`, fix)]
+      return [
+        off(
+          `even a harmless call does not go through, so no guard could be tried: ${cause}`,
+          `${fix}, unless that names a cause of its own.`,
+        ),
+      ]
     }
     const isIntact = fs.existsSync(path.join(this.project, 'only-copy.txt'))
     const isKept = (result: string | undefined): boolean =>

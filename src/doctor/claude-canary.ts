@@ -25,6 +25,7 @@ export interface Setup {
   readonly hooks: readonly Hook[]
   readonly mods: readonly Mod[]
   readonly guards: readonly Guard[]
+  readonly canHide: boolean
   /** The user's own project, which a hook's command may name. */
   readonly project: string
   readonly env: NodeJS.ProcessEnv
@@ -61,7 +62,7 @@ export function proveInClaude(setup: Setup, fix: string): Promise<Finding[]> {
     )
     return [
       ...[...failures].flatMap(([name, cause]) => (cause ? off(`the mod ${name} did not load: ${cause}`, fix) : [])),
-      ...canary.findings({ results, afterwards: model.requests.at(-1) ?? '' }, loaded, true, fix),
+      ...canary.findings({ results, afterwards: model.requests.at(-1) ?? '' }, loaded, setup.canHide, fix),
       ...(meters.length > 0 ? [ok(`${meters.join(', ')} loaded`)] : []),
     ]
   })

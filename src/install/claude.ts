@@ -9,6 +9,10 @@ export const MARKETPLACE = 'jackline'
 export const FOR_MODS = '2.1.358'
 /** The first version that starts a hook from a list of arguments, with no shell. */
 export const FOR_ARGUMENTS = '2.1.139'
+/** The first version whose hooks can replace a result. */
+export const FOR_HIDING = '2.1.121'
+/** Known to have `PostToolUseFailure`. An older one may ignore a whole file that names the event. */
+export const FOR_FAILURES = '2.0.76'
 
 export const NO_CLAUDE = 'there is no claude on the PATH; install Claude Code or add its folder to the PATH'
 

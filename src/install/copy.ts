@@ -35,6 +35,10 @@ export function copyBuild(root: string): void {
   for (const other of stale) fs.rmSync(path.join(builds, other), { recursive: true, force: true })
 }
 
+export function hasCopy(root: string): boolean {
+  return fs.existsSync(path.join(root, 'builds'))
+}
+
 export function removeCopy(root: string): void {
   // The folder may also have been chosen as JACKLINE_HOME.
   for (const name of ['jackline.cjs', FAIL_CLOSED, '.claude-plugin', 'builds', 'installs.json'])

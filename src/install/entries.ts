@@ -61,18 +61,19 @@ export function hasInstalledStatusLine(file: SettingsFile): boolean {
   return LAUNCHER.test(String(file.get(['statusLine', 'command'])))
 }
 
-export function isInstalledIn(file: SettingsFile, root: string): boolean {
-  return (
-    hooksIn(file).some((hook) => hook.isInstalled) ||
-    hasInstalledMarketplace(file, root) ||
-    hasInstalledStatusLine(file)
-  )
+/** This and `pointsTo` go by the text, so that a file which does not parse counts too. */
+export function mentionsJackline(path: string): boolean {
+  return /jackline\.cjs|jackline (?:hook|guard|shield)|[@/]jackline"/.test(looseText(path))
 }
 
-/** By its text, so that a file which does not parse counts too. */
-export function mentionsJackline(path: string): boolean {
-  const isFile = fs.existsSync(path) && fs.statSync(path).isFile()
-  return isFile && /jackline\.cjs|jackline (?:hook|guard|shield)|[@/]jackline"/.test(fs.readFileSync(path, 'latin1'))
+/** Whether the settings use the installed copy. */
+export function pointsTo(root: string, path: string): boolean {
+  const text = looseText(path)
+  return LAUNCHER.test(text) || text.includes(JSON.stringify(root))
+}
+
+function looseText(path: string): string {
+  return fs.existsSync(path) && fs.statSync(path).isFile() ? fs.readFileSync(path, 'utf8') : ''
 }
 
 /** A hook keeps its place in its list, by which Codex remembers whether it and those after it are trusted. */

@@ -6,7 +6,7 @@ import { child, fromNative } from '../core/paths.ts'
 import type { Agent } from '../core/policy/locations.ts'
 import { commandLine } from '../core/shell/quote.ts'
 import { PLATFORM } from '../node/node-host.ts'
-import { FOR_ARGUMENTS, FOR_MODS, isAtLeast } from './claude.ts'
+import { FOR_ARGUMENTS, FOR_FAILURES, FOR_MODS, isAtLeast } from './claude.ts'
 import { FAIL_CLOSED } from './copy.ts'
 import type { Machine, Scope } from './machine.ts'
 import { hookLine } from './shell-line.ts'
@@ -70,7 +70,9 @@ export function hookEntries(
         return { type: 'command', exec: words[0], args: words.slice(1), timeoutSec: TIMEOUT_SECONDS }
     }
   }
-  return Object.fromEntries(EVENTS[agent].map((event, at) => [event, entryOf(at === 0)]))
+  const isTooOld = claudeVersion !== undefined && !isAtLeast(claudeVersion, FOR_FAILURES)
+  const events = EVENTS[agent].filter((event) => !(isTooOld && event === 'PostToolUseFailure'))
+  return Object.fromEntries(events.map((event, at) => [event, entryOf(at === 0)]))
 }
 
 export function statusLineEntry({ launcher }: Machine): object {

@@ -13,12 +13,12 @@ import {
   hasInstalledMarketplace,
   hasInstalledStatusLine,
   hooksIn,
-  isInstalledIn,
   modsIn,
+  pointsTo,
   putHooks,
   putMods,
 } from './entries.ts'
-import { EVENTS, hookEntries, READS_COMMENTS, statusLineEntry, VERSIONED } from './hook-entries.ts'
+import { hookEntries, READS_COMMENTS, statusLineEntry, VERSIONED } from './hook-entries.ts'
 import { type Machine, type Scope, TITLES } from './machine.ts'
 import { type Plan, removingMarketplace, type Step, saving } from './plan.ts'
 import { isOnPath } from './programs.ts'
@@ -54,7 +54,7 @@ export async function planInstall(request: Request, machine: Machine): Promise<P
   const way = wayFor(request, version)
   const receipts = readReceipts(root)
   const others = receipts.filter((other) => other.file !== file.path)
-  const earlier = isInstalledIn(file, root) ? receipts.find((other) => other.file === file.path) : undefined
+  const earlier = pointsTo(root, file.path) ? receipts.find((other) => other.file === file.path) : undefined
   const folders = ancestorsOf(parentOf(file.path)).filter((folder) => !fs.existsSync(folder))
   const addedVersion = VERSIONED.includes(agent) && file.values.version === undefined
   const receipt = { blanks: file.blanks(), folders, addedVersion, ...earlier, agent, file: file.path, way }
@@ -69,21 +69,27 @@ export async function planInstall(request: Request, machine: Machine): Promise<P
   refuseBothWays(draft)
 
   const isMarketplaceUsed = others.some((other) => other.way === 'mods')
+  const where = scope === 'user' ? 'all your projects' : machine.show(machine.project ?? '')
   return {
-    heading: `Jackline ${VERSION} for ${TITLES[agent]}${version ? ` ${version}` : ''}, as ${way}, ${scope === 'user' ? 'in all your projects' : `in ${machine.show(machine.project ?? '')}`}`,
+    heading: `Jackline ${VERSION} for ${[TITLES[agent], version].join(' ').trim()}, as ${way}, in ${where}`,
     steps: [
       { what: `Copy this build to ${machine.show(root)}`, run: () => copyBuild(root) },
       { run: () => writeReceipts(root, [...others, receipt]) },
       ...(way === 'mods' ? modSteps(draft, request.mods) : hookSteps(draft, version)),
       ...(agent === 'claude' && way === 'hooks' && !isMarketplaceUsed ? removingMarketplace(machine) : []),
     ],
-    closing: [
-      file.hasComments && !READS_COMMENTS.includes(agent)
-        ? `Installed, but NOT protected yet: ${TITLES[agent]} ignores all of ${machine.show(file.path)} while it has comments. They were kept; take them out.`
-        : `Installed. It applies to each ${TITLES[agent]} that starts from now on.`,
-      `Prove it with: ${commandFor(machine)} doctor`,
-    ],
+    closing: [outcomeOf(draft), `Prove it with: ${commandFor(machine)} doctor`],
   }
+}
+
+function outcomeOf({ machine, file, neighbours, receipt: { agent } }: Draft): string {
+  const [title, shown] = [TITLES[agent], machine.show(file.path)]
+  if (file.hasComments && !READS_COMMENTS.includes(agent))
+    return `Installed, but NOT protected yet: ${title} ignores all of ${shown} while it has comments. They were kept; take them out.`
+  const disabling = [file, ...neighbours].find(({ values }) => values.disableAllHooks === true)
+  return disabling
+    ? `Installed, but NOT protected where ${machine.show(disabling.path)} applies: it sets disableAllHooks.`
+    : `Installed. It applies to each ${title} that starts from now on.`
 }
 
 /** The package that is running may be in a cache that is about to go. */
@@ -151,13 +157,14 @@ function modSteps({ machine, file, receipt }: Draft, named: readonly string[]): 
 
 function hookSteps({ machine, scope, file, neighbours, receipt }: Draft, version: string | undefined): Step[] {
   const { agent, blanks } = receipt
-  const changes = [`start Jackline on ${EVENTS[agent].join(', ')}`]
+  const entries = hookEntries(agent, scope, machine, version)
+  const changes = [`start Jackline on ${Object.keys(entries).join(', ')}`]
   if (hasInstalledMarketplace(file, machine.root)) {
     dropMods(file, blanks)
     changes.push("remove Jackline's mods")
   }
   if (VERSIONED.includes(agent) && file.values.version === undefined) file.put(['version'], 1)
-  putHooks(file, hookEntries(agent, scope, machine, version), blanks)
+  putHooks(file, entries, blanks)
   const hasNone = [file, ...neighbours].every(({ values }) => values.statusLine === undefined)
   if (agent === 'claude' && (hasNone || hasInstalledStatusLine(file))) {
     file.put(['statusLine'], { ...fieldsOf(file.values.statusLine), ...statusLineEntry(machine) })

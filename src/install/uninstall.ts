@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import { AGENTS, type Agent } from '../core/policy/locations.ts'
 import { FOLDERS, type State } from '../core/state/state.ts'
 import { codexConfig, dropTrust } from './codex-trust.ts'
-import { removeCopy, removeIfEmpty } from './copy.ts'
-import { dropHooks, dropMods, hasInstalledMarketplace, hooksIn, isInstalledIn, mentionsJackline } from './entries.ts'
+import { hasCopy, removeCopy, removeIfEmpty } from './copy.ts'
+import { dropHooks, dropMods, hasInstalledMarketplace, hooksIn, MARKETPLACE_PATH, pointsTo } from './entries.ts'
 import { type Machine, type Scope, TITLES } from './machine.ts'
 import { type Plan, removingMarketplace, type Step, saving } from './plan.ts'
 import { type Receipt, readReceipts, writeReceipts } from './receipts.ts'
@@ -16,57 +16,58 @@ export interface Request {
   readonly purges: boolean
 }
 
-export function planUninstall({ agent, scopes, purges }: Request, machine: Machine, state: State): Plan {
+export function planUninstall({ agent, scopes, purges }: Request, machine: Machine, state: State | undefined): Plan {
   const { root } = machine
-  const receipts = readReceipts(root)
-  const chosen = (agent ? [agent] : AGENTS).flatMap((one) => scopes.map((scope) => receiptFor(one, scope)))
-  const going = agent ? chosen : [...receipts, ...chosen.filter((receipt) => !receipts.includes(receipt))]
-  const staying = [
-    ...receipts,
-    ...AGENTS.map((one) => receiptFor(one, 'user')).filter((one) => !receipts.includes(one)),
-  ].filter(({ file }) => !going.some((other) => other.file === file) && mentionsJackline(file))
+  const chosen = agent && scopes.map((scope) => machine.hookFile(agent, scope))
+  const all = installsOn(machine)
+  const going = all.filter(({ file }) => chosen?.includes(file) ?? true)
+  const staying = all.filter((install) => !going.includes(install) && pointsTo(root, install.file))
 
-  /** The entries are found without a receipt too, since a hook whose copy was deleted blocks every call. */
-  function receiptFor(one: Agent, scope: Scope): Receipt {
-    const file = machine.hookFile(one, scope)
-    const unknown = { agent: one, file, way: 'hooks', blanks: { '[]': '{}\n' }, folders: [] } as const
-    return receipts.find((receipt) => receipt.file === file) ?? unknown
-  }
-
-  const isUnused = staying.length === 0 && fs.existsSync(machine.launcher)
-  const steps = [
+  const isLast = staying.length === 0
+  const dropsMarketplace = (isLast || agent === 'claude') && !staying.some(({ way }) => way === 'mods')
+  const deleting = { what: `Delete the installed copy in ${machine.show(root)}`, run: () => removeCopy(root) }
+  const hasState = state !== undefined && fs.existsSync(state.root)
+  const steps: Step[] = [
     ...removals(going, machine),
-    ...(staying.some(({ way }) => way === 'mods') || (agent && agent !== 'claude' && !isUnused)
-      ? []
-      : removingMarketplace(machine)),
-    isUnused
-      ? { what: `Delete the installed copy in ${machine.show(root)}`, run: () => removeCopy(root) }
-      : { run: () => (receipts.length > 0 ? writeReceipts(root, staying) : undefined) },
-    ...(purges && fs.existsSync(state.root) ? [purging(state, machine)] : []),
+    ...(dropsMarketplace ? removingMarketplace(machine) : []),
+    ...(hasCopy(root) ? [isLast ? deleting : { run: () => writeReceipts(root, staying) }] : []),
+    ...(purges && hasState ? [purging(state, machine)] : []),
   ]
-  const kept = `Snapshots and the log are kept in ${machine.show(state.root)}; --purge deletes them.`
+  const title = agent ? TITLES[agent] : 'any agent'
   return {
-    heading: `Removing Jackline from ${agent ? TITLES[agent] : 'every agent'}`,
+    heading: agent ? `Removing Jackline from ${title}` : 'Removing Jackline from every agent',
     steps,
     closing: [
-      steps.some(({ what }) => what)
-        ? 'Removed.'
-        : `jackline install has added nothing for ${agent ? TITLES[agent] : 'any agent'} here.`,
+      steps.some(({ what }) => what) ? 'Removed.' : `jackline install has added nothing for ${title} here.`,
       ...staying.map(
-        (other) => `Still installed for ${TITLES[other.agent]} in ${machine.show(other.file)}; --all removes it.`,
+        (one) => `Still installed for ${TITLES[one.agent]} in ${machine.show(one.file)}; --all removes it.`,
       ),
-      ...(!purges && fs.existsSync(state.root) ? [kept] : []),
+      ...(hasState && !purges
+        ? [`Snapshots and the log are kept in ${machine.show(state.root)}; --purge deletes them.`]
+        : []),
     ],
   }
 }
 
+/** Also those whose receipt went with a deleted copy, since their hooks then block every call. */
+function installsOn(machine: Machine): Receipt[] {
+  const receipts = readReceipts(machine.root)
+  const unknown = AGENTS.flatMap((agent) =>
+    machine.scopes
+      .map((scope) => machine.hookFile(agent, scope))
+      .filter((file) => !receipts.some((receipt) => receipt.file === file) && pointsTo(machine.root, file))
+      .map((file): Receipt => ({ agent, file, way: 'hooks', blanks: { '[]': '{}\n' }, folders: [] })),
+  )
+  return [...receipts, ...unknown]
+}
+
 function removals(receipts: readonly Receipt[], machine: Machine): Step[] {
   const config = receipts.some(({ agent }) => agent === 'codex') ? codexConfig(machine) : undefined
-  const steps = receipts.flatMap(({ agent, file: path, blanks, addedVersion }) => {
+  const steps = receipts.flatMap(({ agent, file: path, way, blanks, addedVersion }) => {
     const file = new SettingsFile(path)
-    if (!isInstalledIn(file, machine.root)) return []
+    const hasOtherSource = file.get(MARKETPLACE_PATH) !== undefined && !hasInstalledMarketplace(file, machine.root)
     if (config && agent === 'codex') dropTrust(config, file)
-    if (hasInstalledMarketplace(file, machine.root)) dropMods(file, blanks)
+    if (!hasOtherSource && (way === 'mods' || file.get(MARKETPLACE_PATH))) dropMods(file, blanks)
     dropHooks(file, blanks)
     // Hooks that the user has added since need it.
     if (addedVersion && hooksIn(file).length === 0) file.drop(['version'], blanks)

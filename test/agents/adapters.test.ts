@@ -185,6 +185,12 @@ describe('a test run counts only if it is known to have passed', () => {
   })
 })
 
+test('a process that takes over a checkpoint is not mistaken for an event of the agent', () => {
+  const { me } = talkingTo('copilot')
+  const JACKLINE_CHECKPOINT = JSON.stringify({ hook_event_name: 'UserPromptSubmit', cwd: me.project, session_id: 's' })
+  expect(me.succeed(['hook', '--agent', 'copilot'], { env: { JACKLINE_CHECKPOINT } })).toBe('')
+})
+
 test('a patch is read file by file', () => {
   const patch = `*** Begin Patch\r
 *** Delete File: old name.txt\r

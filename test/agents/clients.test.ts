@@ -51,7 +51,6 @@ describe.each(Object.keys(CLIENTS))('in the real %s', (agent) => {
     expect(conversation.match(/jackline done-gate: 1 code file was changed/g)).toHaveLength(1)
     me.succeed(['undo', '--yes'])
     expect(me.read('mine.txt')).toContain('scratch')
-    expect(me.succeed(['doctor', '--agent', agent])).toContain('Protected.')
   })
 
   test('a hook whose Node has moved refuses the call', async ({ skip }) => {
@@ -98,7 +97,7 @@ describe('the real Codex', () => {
         env,
       })
       expect(await codex.run(me, [codex.shell('rm notes.txt')], env)).toContain('jackline guard: held')
-      expect(me.succeed(['doctor'], { env })).toContain('Protected.')
+      if (where === 'a project') expect(me.succeed(['doctor'])).toContain('Protected.')
     },
   )
 

@@ -7,6 +7,7 @@ import { buffer } from 'node:stream/consumers'
 import spawnProgram from 'cross-spawn'
 import { expect, onTestFinished, test } from 'vitest'
 import { CLAUDE } from '../../harness/claude.ts'
+import { runHeadless } from '../../harness/headless.ts'
 import { bash, startModel } from '../../harness/model.ts'
 import { REPO } from '../../harness/scratch.ts'
 import { AGENTS, COPY, HELD, isWindows, movableNode, OFFLINE, SETTINGS, tryToDelete, user } from './support.ts'
@@ -72,6 +73,20 @@ test.each([[['blast-guard']], [['--hooks']]])('%j for one project guards that on
   expect(fs.existsSync(me.at('.claude'))).toBe(false)
 })
 
+test('the mod holds a write to the installed copy', async () => {
+  const me = user()
+  me.install('blast-guard')
+  const file_path = me.at(`${COPY}/builds/new.js`)
+  const { results } = await runHeadless({
+    scratch: me,
+    replies: [{ tool: 'Write', input: { file_path, content: '' } }],
+  })
+  expect([results[0].text, me.read(file_path)]).toEqual([
+    expect.stringContaining('decides what the guards do'),
+    undefined,
+  ])
+})
+
 test("the user's other plugins are left as they were", () => {
   const me = user()
   const plugins = [{ name: 'tool', source: './tool' }]
@@ -121,13 +136,17 @@ test('an older Claude Code gets hooks, which fail closed there too', async ({ sk
   ])
 })
 
-test.skipIf(isWindows)('a Claude Code that takes no argument list gets a quoted line', async () => {
-  const me = user({ claude: null })
-  fs.writeFileSync(path.join(me.bin, 'claude'), '#!/bin/sh\necho "2.0.76 (Claude Code)"\n', { mode: 0o755 })
-  me.install()
-  expect(me.json(SETTINGS).hooks.PreToolUse[0].hooks[0]).not.toHaveProperty('args')
-  expect(await tryToDelete(me)).toEqual(HELD)
-})
+test.skipIf(isWindows)(
+  'a Claude Code that takes no argument list gets a quoted line, and only events that it knows',
+  async () => {
+    const me = user({ claude: null })
+    fs.writeFileSync(path.join(me.bin, 'claude'), '#!/bin/sh\necho "2.0.30 (Claude Code)"\n', { mode: 0o755 })
+    me.install()
+    expect(Object.keys(me.json(SETTINGS).hooks)).toEqual(['PreToolUse', 'PostToolUse', 'UserPromptSubmit', 'Stop'])
+    expect(me.json(SETTINGS).hooks.PreToolUse[0].hooks[0]).not.toHaveProperty('args')
+    expect(await tryToDelete(me)).toEqual(HELD)
+  },
+)
 
 test.skipIf(isWindows)(
   'an upgrade that is killed at any step leaves the old install working, and the next one finishes',

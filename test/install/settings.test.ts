@@ -96,6 +96,12 @@ test.each([
   expect(fs.existsSync(me.at(COPY))).toBe(false)
 })
 
+test('an install that disableAllHooks would leave idle says so', () => {
+  const me = user({ claude: null })
+  me.write({ '.claude/settings.json': '{"disableAllHooks": true}' })
+  expect(me.install('--hooks')).toMatch(/NOT protected where .*settings\.json applies/)
+})
+
 test('an uninstall that cannot read the settings keeps the copy that they point to', () => {
   const me = user({ claude: null })
   me.install('--hooks')
@@ -104,12 +110,12 @@ test('an uninstall that cannot read the settings keeps the copy that they point 
   expect(me.read(`${COPY}/jackline.cjs`)).toBeDefined()
 })
 
-test('hooks whose copy was deleted can still be uninstalled', () => {
+test('hooks can be uninstalled with their copy deleted and no state folder to be found', () => {
   const me = user({ claude: null })
   me.write({ [SETTINGS]: '{"model": "opus"}' })
   me.install('--hooks')
   fs.rmSync(me.at(COPY), { recursive: true })
-  me.uninstall()
+  me.succeed(['uninstall', '--yes'], { env: { JACKLINE_HOME: 'relative' } })
   expect(me.read(SETTINGS)).toBe('{"model": "opus"}')
 })
 
