@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
+import type { Entries } from '../src/bin/jackline.ts'
 import { type Option, TABLES } from '../src/core/policy/options.ts'
 import { compileLazily } from './lazy-modules.ts'
 import { pack } from './packs.ts'
@@ -74,7 +75,8 @@ const plainBuiltIns: Plugin = {
 }
 
 async function buildPrograms(): Promise<void> {
-  const entries = {
+  const entries: Record<keyof Entries, string> = {
+    agents: 'src/hook/agents/answer.ts',
     hook: 'src/hook/main.ts',
     statusLine: 'src/hook/status-line.ts',
     cli: 'src/cli/main.ts',

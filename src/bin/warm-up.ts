@@ -4,11 +4,16 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import v8 from 'node:v8'
+import { run } from '@stricli/core'
+import { application } from '../cli/main.ts'
+import { Usage } from '../core/history/usage/report.ts'
 import type { WritingHost } from '../core/host.ts'
 import { State } from '../core/state/state.ts'
+import { Prices } from '../core/usage/prices.ts'
 import { Conversation } from '../core/work/conversation.ts'
 import { type Part, respondTo } from '../hook/main.ts'
 import { statusLine } from '../hook/status-line.ts'
+import { readSources } from '../node/history/sources.ts'
 import { PLATFORM } from '../node/node-host.ts'
 import { writingHost } from '../node/writing-host.ts'
 
@@ -24,11 +29,20 @@ const STATUS = {
   prompt_cache: { hit_ratio: 1 },
 }
 
+const REPLY = {
+  type: 'assistant',
+  timestamp: '2027-01-01',
+  message: { id: 'a', model: 'claude-opus-5', usage: { output_tokens: 1 } },
+}
+const UNSEEN = { write(): void {} }
+
 export function makeStage(): string {
   const stage = fs.mkdtempSync(`${os.tmpdir()}/jackline-`)
   fs.mkdirSync(`${stage}/project/src`, { recursive: true })
   fs.writeFileSync(`${stage}/project/.env`, SETTING)
   fs.writeFileSync(`${stage}/project/package.json`, '{"scripts":{"build":"tsc -p .","test":"node --test"}}')
+  fs.mkdirSync(`${stage}/history/project`, { recursive: true })
+  fs.writeFileSync(`${stage}/history/project/a.jsonl`, `${JSON.stringify(REPLY)}\n`)
   return stage
 }
 
@@ -48,6 +62,11 @@ async function startTurn(stage: string): Promise<void> {
   await conversation.beginTurn('')
   await conversation.checkpoint()
   await host.write(`${cwd}/src/a.js`, 'export {}')
+}
+
+async function addUpUsage(stage: string): Promise<void> {
+  const sources = await readSources(`${stage}/history`, await State.find(hostOf(stage), PLATFORM))
+  new Usage(sources, new Prices(), { sinceMs: 0, untilMs: Number.POSITIVE_INFINITY }).report('day')
 }
 
 function event(part: Part, hook_event_name: string, tool_name: string, tool_input: object, more?: object): Scene {
@@ -73,6 +92,9 @@ export const SCENES: readonly Scene[] = [
   event('hook', 'PreToolUse', 'Edit', { file_path: 'src/a.js', old_string: 'a', new_string: 'b' }),
   event('hook', 'Stop', '', {}),
   () => statusLine(JSON.stringify(STATUS), {}),
+  () => run(application, ['usage', '--json', '--by'], { process: { stdout: UNSEEN, stderr: UNSEEN } }),
+  addUpUsage,
+  addUpUsage,
 ]
 
 export async function warmUp(): Promise<void> {

@@ -5,6 +5,7 @@ import { chooseConversations } from '../node/history/conversations.ts'
 import { historyRoot } from '../node/history/files.ts'
 import { Historian } from '../node/history/historian.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { countOf, printJson, printLines, SESSION_FLAG, SINCE_FLAG, textFlag } from './reports.ts'
 import { timeOf } from './when.ts'
 
@@ -20,15 +21,13 @@ interface Flags {
 export const replay = buildCommand({
   docs: {
     brief: 'Show what the guards would have done in past conversations',
-    fullDescription: [
-      'Runs the guards over past conversations. Lists the commands that look destructive, the work called done with no',
-      'passing test, and the secrets that are in transcripts (by name and place, never by value). Changes nothing.',
-      '',
-      'Examples:',
-      '  jackline replay',
-      '  jackline replay --here --since 7d',
-      '  jackline replay --session 5c0375b4 --json',
-    ].join('\n'),
+    fullDescription: described(
+      [
+        'Runs the guards over past conversations. Lists the commands that look destructive, the work called done with no',
+        'passing test, and the secrets that are in transcripts (by name and place, never by value). Changes nothing.',
+      ].join('\n'),
+      ['replay', 'replay --here --since 7d', 'replay --session 5c0375b4 --json'],
+    ),
   },
   parameters: {
     flags: {

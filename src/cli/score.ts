@@ -9,6 +9,7 @@ import { chooseConversations } from '../node/history/conversations.ts'
 import { historyRoot } from '../node/history/files.ts'
 import { Historian } from '../node/history/historian.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { inspectHere } from './here.ts'
 import { countOf, HTML_FLAG, printJson, printLines, SESSION_FLAG, textFlag, writePage } from './reports.ts'
 
@@ -24,14 +25,10 @@ interface Flags {
 export const score = buildCommand({
   docs: {
     brief: 'Grade past conversations, and say what to change',
-    fullDescription: [
+    fullDescription: described(
       "Grades this project's newest conversation. Each lost point names its moment, and what to change.",
-      '',
-      'Examples:',
-      '  jackline score',
-      '  jackline score --session 5c0375b4 --json',
-      '  jackline score --recent 10 --html score.html',
-    ].join('\n'),
+      ['score', 'score --session 5c0375b4 --json', 'score --recent 10 --html score.html'],
+    ),
   },
   parameters: {
     flags: {

@@ -5,6 +5,7 @@ import { readPrices } from '../core/usage/own-prices.ts'
 import { historyRoot } from '../node/history/files.ts'
 import { readSources } from '../node/history/sources.ts'
 import { toggle } from './flags.ts'
+import { described } from './help.ts'
 import { findState, inspectHere } from './here.ts'
 import { HTML_FLAG, printJson, printLines, SINCE_FLAG, textFlag, writePage } from './reports.ts'
 import { timeOf } from './when.ts'
@@ -20,14 +21,14 @@ interface Flags {
 export const usage = buildCommand({
   docs: {
     brief: 'Show tokens and cost by day, session, project or model',
-    fullDescription: [
+    fullDescription: described(
       "Adds up the tokens and cost in all of Claude Code's transcripts, counting each request once.",
-      '',
-      'Examples:',
-      '  jackline usage --since 7d',
-      '  jackline usage --by project --since 2027-01-01 --until 2027-01-31',
-      '  jackline usage --by session --html usage.html',
-    ].join('\n'),
+      [
+        'usage --since 7d',
+        'usage --by project --since 2027-01-01 --until 2027-01-31',
+        'usage --by session --html usage.html',
+      ],
+    ),
   },
   parameters: {
     flags: {

@@ -34,8 +34,15 @@ export function writingHost(env: NodeJS.ProcessEnv = process.env): WritingHost {
   }
 }
 
+/** Node's own recursion never ends where a folder that is there takes no new ones, as in /proc. */
 function makeFolder(folder: string): void {
-  if (!fs.existsSync(folder)) fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  if (fs.existsSync(folder)) return
+  if (path.dirname(folder) !== folder) makeFolder(path.dirname(folder))
+  try {
+    fs.mkdirSync(folder, 0o700)
+  } catch (error) {
+    if (!fs.existsSync(folder)) throw error
+  }
 }
 
 /** Nothing can be removed from a read-only folder. */

@@ -16,9 +16,10 @@ import { scoreLines } from '../../src/core/score/view.ts'
 import { Prices } from '../../src/core/usage/prices.ts'
 import { readQueue } from '../../src/node/history/read-requests.ts'
 import { nodeHost } from '../../src/node/node-host.ts'
+import { runs } from '../support/fuzz.ts'
 import { history, linesOf, Talk } from './support.ts'
 
-const RUNS = { seed: Number(process.env.PROPERTY_SEED ?? 1), numRuns: Number(process.env.PROPERTY_RUNS ?? 200) }
+const RUNS = runs(200, 1)
 
 const shuffled = (fields) =>
   fc.record(fields).chain((record) => {

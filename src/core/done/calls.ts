@@ -79,13 +79,14 @@ export async function endCall(
     stdout = '',
     stderr = '',
     interrupted,
+    isExitUnknown,
     backgroundTaskId,
     backgroundOutputPath,
     persistedOutputPath = '',
   } = fieldsOf(result)
   const recordExecuted = async (written: Contents): Promise<void> => {
     const executed = Object.entries(written).filter(([path]) => line.runs.includes(path))
-    if (executed.length > 0 && !hasFailed && !interrupted && !backgroundTaskId)
+    if (executed.length > 0 && !hasFailed && !interrupted && !isExitUnknown && !backgroundTaskId)
       await gate.record({ kind: 'executed', covers: Object.fromEntries(executed) })
   }
   if (window) {
@@ -127,7 +128,8 @@ export async function endCall(
     typeof result === 'string'
       ? result
       : ((await savedOutput(String(persistedOutputPath), gate.host)) ?? `${stdout}\n${stderr}`)
-  const reading = interrupted ? { outcome: 'unread' as const } : readOutcome(output, exitOf(hasFailed, line))
+  const exit = exitOf(hasFailed, isExitUnknown ? { ...line, successProvesPass: false } : line)
+  const reading = interrupted ? { outcome: 'unread' as const } : readOutcome(output, exit)
   return recordRun(gate, tree, { ...attempt, ...reading })
 }
 

@@ -2,7 +2,18 @@ import type { Entry, Host, Platform, WritingHost } from '../host.ts'
 import { child, fromNative, normalize, rootOf } from '../paths.ts'
 import { once } from '../remember.ts'
 
-const FOLDERS = ['snapshots', 'parts', 'work', 'turns', 'calls', 'log', 'allowances', 'trust', 'done', 'usage'] as const
+export const FOLDERS = [
+  'snapshots',
+  'parts',
+  'work',
+  'turns',
+  'calls',
+  'log',
+  'allowances',
+  'trust',
+  'done',
+  'usage',
+] as const
 
 export type Folder = (typeof FOLDERS)[number]
 

@@ -15,6 +15,7 @@ export const consentRule: Rule = {
   holds: [
     'jackline allow 1a2b3c4d',
     'npx jackline trust',
+    'jackline uninstall --yes',
     'claude plugin disable blast-guard',
     'node dist/jackline.cjs allow 1a2b3c4d',
   ],
@@ -23,7 +24,7 @@ export const consentRule: Rule = {
   read({ program, args }) {
     const { operands } = new Options(args)
     const [name = '', action = ''] = program === 'node' ? operands : [program, ...operands]
-    const isOwn = JACKLINE.test(baseName(name)) && (!isKnown(action) || action === 'allow' || action === 'trust')
+    const isOwn = JACKLINE.test(baseName(name)) && (!isKnown(action) || /^(?:allow|trust|uninstall)$/.test(action))
     if (!isOwn && !(program === 'claude' && TURNS_OFF.test(operands.join(' ')))) return NOTHING
     return {
       effects: [
