@@ -7,6 +7,8 @@ import { REPO } from '../harness/scratch.ts'
 
 const CORE = path.join(REPO, 'src/core')
 const PURE_PACKAGES = [
+  // Its default is the core's own; package.json gives Node a faster one.
+  '#narrow',
   'unbash',
   'minimatch',
   'smol-toml',

@@ -4,7 +4,9 @@ import { expect, test } from 'vitest'
 import { readOutcome } from '../../src/core/done/results/outcome.ts'
 import { parseDocument } from '../../src/core/plan/document.ts'
 import { parsePolicy } from '../../src/core/policy/parse.ts'
+import { narrowed } from '../../src/core/secrets/find/narrow.ts'
 import { parseEnvFile } from '../../src/core/secrets/sources/env-file.ts'
+import { narrowed as narrowedInNode } from '../../src/node/narrow.ts'
 import { mutated, runs } from '../support/fuzz.ts'
 
 const RUNNER_OUTPUT = new URL('../done/runner-output/', import.meta.url)
@@ -98,3 +100,11 @@ test.each([
     runs(40),
   ),
 )
+
+test('a mod and Node scan the same bytes of any text', () => {
+  const texts = mutated(['plain '.repeat(3_000), 'short'], ['é', '漢', '\u0161', '\x7f', '\x80'])
+  fc.assert(
+    fc.property(texts, (text) => Buffer.compare(narrowed(text), narrowedInNode(text)) === 0),
+    runs(200),
+  )
+})

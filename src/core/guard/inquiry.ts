@@ -87,7 +87,7 @@ export class Inquiry {
       })
       return { ...found, findings: [...found.findings, ...findingsByText(rehearsals[0]?.calls ?? [], policy)] }
     }
-    if (!inspection) return { ...(await judged(unseen)), steps: [], blind }
+    if (!inspection) return { findings: (await judged(unseen)).findings, steps: [], blind }
     const look = async (isResolving: boolean): Promise<Found> =>
       judged(await rehearse(script, { inspection, isResolving, deadline, notesCalls }))
     const hasUnknowns = unseen.some(({ hasUnknownCode, hasUnknownWords }) => hasUnknownCode || hasUnknownWords)

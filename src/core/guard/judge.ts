@@ -74,7 +74,9 @@ export async function examine(request: Request): Promise<Examination> {
   )
   const hideKept = async (text: string): Promise<string> => (await keyring())?.redactor.redact(text) ?? text
   return {
-    ...ruling,
+    findings,
+    steps: ruling.steps,
+    blind: ruling.blind,
     isFinal: findings.some(({ loss, step }) => step?.rule?.isFinal || (loss.kind === 'policy' && loss.id === BROKEN)),
     explain: once(async () => {
       if (findings.length === 0) return PASS

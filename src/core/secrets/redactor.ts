@@ -1,5 +1,5 @@
+import { narrowed } from '#narrow'
 import { once, remember } from '../remember.ts'
-import { asciiOf } from './find/ascii.ts'
 import { colours, isMisread } from './find/colours.ts'
 import { placedCredentials } from './find/credentials.ts'
 import { dumps } from './find/dumps.ts'
@@ -102,7 +102,7 @@ export class Redactor {
   private search(text: string, decodings: number): Span[] {
     const spans: Span[] = []
     if (text.length < 8 || decodings > MOST_DECODINGS) return spans
-    const bytes = asciiOf(text)
+    const bytes = narrowed(text)
     this.vault.find(text, spans, bytes)
     sieve().run({ text, bytes, keys: this.keys, spans, findIn: (decoded) => this.search(decoded, decodings + 1) })
     return spans

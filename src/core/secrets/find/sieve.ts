@@ -6,6 +6,7 @@ import type { Span } from './span.ts'
 
 export interface Scan {
   readonly text: string
+  /** A letter beyond ASCII may look like another here, so these only say where to look in the text. */
   readonly bytes: Uint8Array
   readonly keys: KeyNames
   readonly spans: Span[]
@@ -25,22 +26,21 @@ const GRAM_MASK = KINDS ** 4 - 1
 
 export class Sieve {
   /** The kinds of two letters, by their bytes. */
-  private readonly pairs = new Uint16Array(128 << 8)
+  private readonly pairs = new Uint16Array(256 << 8)
   /** For each four kinds of letter in a row, a bit for each finder that wants to look there. */
   private readonly wanted = new Uint8Array(KINDS ** 4)
   /** The same for three, so that one step can rule out two places. */
   private readonly mayBeWanted = new Uint8Array(KINDS ** 3)
 
   constructor(private readonly finders: readonly Finder[]) {
-    const kinds = new Uint8Array(128)
+    const kinds = new Uint8Array(256)
     const letters = [...'abcdefghijklmnopqrstuvwxyz'].map((letter) => letter + letter.toUpperCase())
     for (const [at, alike] of [...letters, '0123456789', '_-', '/', ':', '\\\x1b'].entries()) {
       for (const letter of alike) kinds[letter.charCodeAt(0)] = at + 1
     }
-    const rows = Array.from({ length: KINDS }, (_, second) =>
-      Uint16Array.from(kinds, (first) => first * KINDS + second),
-    )
-    for (const [code, kind] of kinds.entries()) this.pairs.set(rows[kind] ?? [], code << 8)
+    const firsts = Uint16Array.from(kinds, (first) => first * KINDS)
+    const rows = Array.from({ length: KINDS }, (_, second) => firsts.map((first) => first + second))
+    for (let code = 0; code < 256; code++) this.pairs.set(rows[kinds[code] as number] ?? [], code << 8)
     for (const [bit, { hints }] of finders.entries()) {
       for (const hint of new Set(hints.map((one) => one.slice(0, 4)))) {
         let first = 0

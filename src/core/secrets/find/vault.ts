@@ -1,7 +1,7 @@
 // The values that are known to be secret, and the search for them. They live here, in memory, and nowhere else.
 
+import { narrowed } from '#narrow'
 import { escapeRegex } from '../../shell/programs/regex.ts'
-import { asciiOf } from './ascii.ts'
 import type { Span } from './span.ts'
 import { type Needle, needlesFor, unescaped } from './spellings.ts'
 
@@ -58,7 +58,7 @@ export class Vault {
 
   find(text: string, spans: Span[], bytes?: Uint8Array): void {
     if (this.values.size === 0) return
-    for (const [from, to] of this.regionsIn(text, bytes ?? asciiOf(text))) {
+    for (const [from, to] of this.regionsIn(text, bytes ?? narrowed(text))) {
       const region = text.slice(from, to)
       const shadow = unescaped(region)
       const found = this.match(region)
@@ -73,7 +73,7 @@ export class Vault {
 
   private markFours(text: string): void {
     for (let at = 0, word = 0; at < text.length; at++) {
-      word = (word >>> 8) | (Math.min(text.charCodeAt(at), 0x7f) << 24)
+      word = (word >>> 8) | (text.charCodeAt(at) << 24)
       if (at >= 3) mark(this.fours, hashOf(word))
     }
   }
@@ -113,7 +113,7 @@ export class Vault {
 
   private match(text: string): Span[] {
     const spans: Span[] = []
-    const bytes = asciiOf(text)
+    const bytes = narrowed(text)
     for (let start = 0; start + 8 <= text.length; start++) {
       if (!this.mayStartAt(bytes, start)) continue
       for (const { needle, at } of this.placesOf(text.slice(start, start + 8))) {

@@ -35,14 +35,17 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
     const { state } = assigned
     const exported = new Map<string, string>()
     for (const name of [...state.exported, ...temporary]) exported.set(name, state.variables.get(name)?.[0] ?? '')
+    // A spread is slow unless it comes last, or adds no field to what it copies.
+    const { stdin } = inner
     const call: Call = {
-      ...site,
-      moment: state.moment,
       program,
+      executable: program,
       args,
       exported,
-      stdin: inner.stdin,
+      stdin,
       pipes: expansion.pipes,
+      ...site,
+      moment: state.moment,
     }
     const isAssigning = node.args.some(({ type }) => type === 'Assignment')
     const shell = { variables: state.variables, isTracing: state.options.has('xtrace') }
@@ -50,16 +53,13 @@ export async function runCommand(node: Syntax.Command, start: State, scope: Scop
     if (listing && !isAssigning) return ending(print(opened, listing, inner), 'ok')
     if (isDeclaring) return ending(await declare(program, args, node.args, expansion, state), 'ok')
     const outcomes = await dispatch(call, state, inner)
-    const last = args.at(-1) ?? program
+    // Keeping `$_` always would stop paths that differ in nothing else from merging.
+    const following = scope.source.slice(node.end, node.end + 200)
+    const keepsLast = following.includes('$') && /\$\{?_\b/.test(following)
+    if (temporary.length === 0 && !keepsLast) return outcomes
     return outcomes.map((outcome) => {
       const restored = restore(outcome.state, opened, temporary)
-      // Keeping `$_` always would stop paths that differ in nothing else from merging.
-      return {
-        ...outcome,
-        state: /\$\{?_\b/.test(scope.source.slice(node.end, node.end + 200))
-          ? withVariable(restored, '_', [last])
-          : restored,
-      }
+      return { ...outcome, state: keepsLast ? withVariable(restored, '_', [args.at(-1) ?? program]) : restored }
     })
   })
 }
@@ -82,7 +82,8 @@ async function dispatch(call: Call, state: State, scope: Scope, seesFunctions = 
   }
   if (seesFunctions && state.functions.has(call.program)) return runFunction(call, state, scope)
   // A sourced file is followed for what it does, as a script is, but not for what it sets.
-  const isSourcing = /^(?:source|\.)$/.test(call.program) && !call.pipes.has(next ?? '') && next !== '/dev/stdin'
+  const isSourcing =
+    (call.program === 'source' || call.program === '.') && !call.pipes.has(next ?? '') && next !== '/dev/stdin'
   const builtin = isSourcing ? undefined : BUILTINS.get(call.program)
   if (builtin) return builtin(call, state, scope)
 
