@@ -2,6 +2,7 @@
 
 import fs from 'node:fs'
 import vm from 'node:vm'
+import { digest } from '../core/text/digest.ts'
 import { type Makers, type Pack, registry } from './registry.ts'
 
 declare const BUILD: string
@@ -9,8 +10,10 @@ declare const OFFSETS: readonly number[]
 declare const PACK_OF: readonly number[]
 
 const filename = `${__dirname}/modules-${BUILD}.js`
+/** V8 refuses code that was compiled under other flags. */
+const flags = process.env.NODE_OPTIONS ? `-${digest(process.env.NODE_OPTIONS)}` : ''
 /** Starts with the offsets of each pack's code, as 32-bit numbers. */
-const cachePath = `${__dirname}/modules-${BUILD}-${process.versions.v8}.cache`
+const cachePath = `${__dirname}/modules-${BUILD}-${process.versions.v8}${flags}.cache`
 const HEADER_BYTES = OFFSETS.length * 4
 
 const scripts: vm.Script[] = []

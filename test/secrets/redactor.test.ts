@@ -95,6 +95,9 @@ describe('a token is known by its shape', () => {
 
 test.each([
   ['a URL', (v) => `redis://:${v}@cache.test:6379`],
+  ["Terraform's change", (v) => `  ~ password = "changeme" -> "${v}"`],
+  ["Terraform's first value", (v) => `  ~ api_token = "" -> "${v}"`],
+  ["Azure's keys", (v) => `"primaryKey": "${v}",`],
   ['a query', (v) => `GET /items?api_key=${v}&page=2`],
   ['a header', (v) => `> X-Api-Key: ${v}`],
   ['a Bearer header', (v) => `curl -H "Authorization: Bearer ${v}"`],
@@ -167,6 +170,7 @@ test.each([
   `arn:aws:secretsmanager:eu-west-1:123456789012:secret:shop-db-${drawn('arn', 6)}`,
   'secret: projects/123456/secrets/db-pass/versions/3',
   'privateKey: ed25519PrivateKey,',
+  '"primaryKey": "0b9f6c1e-52d4-4a7b-9c3e-7f1a2d8e4b60", primary_key: "customer_orders_2027_id"',
   "'password' => 'required|min:8|confirmed',",
   'password: "#login-password",',
   '"password": "please enter your password"',

@@ -51,6 +51,8 @@ grep -o 'TOKEN=.*' .env
 grep -rn API_TOKEN .
 rg MAIL_PASSWORD
 rg -uu API_TOKEN
+git grep --no-index API_TOKEN
+git grep -n --untracked --no-exclude-standard API_TOKEN -- .
 grep ANYTHING missing/.env
 cat .env | grep TOKEN | cut -d= -f2
 cut -d= -f2- .env

@@ -1,4 +1,4 @@
-// What is stored. Users' snapshots must open in every later release: see "Stored formats" in docs/development.md.
+// What is stored. Users' snapshots must open in every later release: see "Stored formats" in docs/architecture.md.
 
 import type { RemoteTip } from '../guard/losses/loss.ts'
 import { digest } from '../text/digest.ts'

@@ -56,6 +56,14 @@ const git: Output = async (call, world) => {
   const [action = '', ...args] = options.operands
   const cwd = normalize(world.filesAt(call).absolute(options.value('-C') ?? '.'))
   world.noteGit({ action, args, cwd }, call)
+  if (action === 'grep') {
+    // It searches as ripgrep does with hidden files, and takes in ignored ones only outside its index.
+    const reach = args.includes('--no-index') && !args.includes('--exclude-standard') ? '-uu' : '--hidden'
+    const ignored = args.includes('--no-exclude-standard') ? ['--no-ignore'] : []
+    const rest = args.filter((arg) => arg !== '--').map((arg) => (arg === '--name-only' ? '-l' : arg))
+    const search = { ...call, cwd, program: 'rg', args: [reach, ...ignored, ...rest], stdin: NO_OUTPUT }
+    return searchOutput(search, world) ?? UNKNOWN_OUTPUT
+  }
   const isSummary = args.some((arg) => /^(?:--(?:(?:num|short)?stat|name-\w+|quiet|no-patch|check)|-[set])$/.test(arg))
   const showsContent =
     action === 'log'

@@ -7,8 +7,10 @@ import { isSecret, type Value } from './verdict.ts'
 const OPENING = new RegExp(`[bru]?(${QUOTE})`, 'y')
 const BARE = /(?:[^\s"'`\\]|\\(?![nrt"'\\]))+/y
 const SCHEME = /(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|SSWS|OAuth|Negotiate|NTLM) +/iy
-const MAY_BE_VALUE = /(?:[bru]?\\{0,7}["'`][^"'`\n]{4}|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/y
+const MAY_BE_VALUE = /(?:[bru]?\\{0,7}["'`](?:[^"'`\n]{4}|[^"'`\n]{0,3}" -> )|[^\s"'`]{8}|[A-Z][A-Za-z-]{2,8} )/y
 const NEXT_ITEM = new RegExp(`${QUOTE}?(?:,\\s{0,40}(?=${QUOTE})|\\r?\\n[ \\t]{0,40}- )`, 'y')
+/** As Terraform shows a change. */
+const NEW_VALUE = new RegExp(`${QUOTE} -> (?=${QUOTE})`, 'y')
 const LONGEST_VALUE = 8_000
 
 export interface KeyNames {
@@ -34,14 +36,16 @@ export const namedValues: Finder = {
 
 /** Returns where to go on from. A list is followed for as long as it holds secrets. */
 function findValues(from: number, naming: Naming, { text, spans }: Scan): number {
-  for (let at = from; ; at = NEXT_ITEM.lastIndex) {
+  for (let at = from; ; ) {
     const value = valueAt(text, at, naming.stops)
     if (!value) return at
     const end = value.start + value.text.length
     const endsLine = /^(?:$|\r?\n|\\n| +#)/.test(text.slice(end, end + 4))
-    if (!isSecret(value, naming, endsLine)) return value.text.length > 200 ? end : at
-    spans.push({ start: value.start, end, name: naming.name })
-    if (!naming.isList || !matchAt(NEXT_ITEM, text, end)) return end
+    const isFound = isSecret(value, naming, endsLine)
+    if (isFound) spans.push({ start: value.start, end, name: naming.name })
+    const next = matchAt(NEW_VALUE, text, end) ?? (isFound && naming.isList && matchAt(NEXT_ITEM, text, end))
+    if (!next) return isFound || value.text.length > 200 ? end : at
+    at = end + next[0].length
   }
 }
 

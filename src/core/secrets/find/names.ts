@@ -23,8 +23,7 @@ const DESCRIPTOR =
   address location region email user username env var helper command cmd hasher issuer audience mechanism org organization
   price bucket`)
 /** Before `key` or `token`, these make it one that is no secret. */
-const HARMLESS =
-  set(`public pub publishable idempotency cache sort partition primary foreign object s3 routing site host row
+const HARMLESS = set(`public pub publishable idempotency cache sort partition foreign object s3 routing site host row
   lookup react translation i18n storage page next prev continuation sync cursor cancel cancellation design color resume
   unique dedup dedupe group hash range map query project issue file item node gpg pgp recaptcha anon max min
   total input output`)
@@ -88,6 +87,8 @@ function strengthOfWords(name: string, parts: readonly string[]): Strength | und
   if (word === 'pass' && ROUND.has(parts[at - 1] ?? '')) return undefined
   if (PASSWORD.test(word)) return isLast ? 'password' : 'faint'
   const purpose = word.endsWith('key') && word !== 'key' ? word.slice(0, -3) : parts[at - 1]
+  // A table's primary key is a name or an id, and Azure's is a secret.
+  if (word.endsWith('key') && purpose === 'primary') return isLast ? 'faint' : undefined
   if (/(?:key|token)$/.test(word) && HARMLESS.has(purpose ?? '')) return undefined
   if (!word.endsWith('key')) return isLast && !/^(?:auth|salt|cookie|creds|psk)$/.test(word) ? 'secret' : 'faint'
   if (KEY_PURPOSE.has(purpose ?? '')) return isLast ? 'secret' : 'faint'
