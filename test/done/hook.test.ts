@@ -162,7 +162,7 @@ test('a read-only command starts no scan, and a broken git disturbs no call', ()
 test("among calls in a row, a person's edits and deletions between them are not the agent's", () => {
   const scratch = testedProject({ 'lib/old.js': '1\n', 'tools/gone.js': '1\n', 'web/gone.js': '1\n' })
   const worker = workerIn(scratch)
-  worker.run('mv lib/old.js lib/new.js')
+  worker.run(`node -e "fs.renameSync('lib/old.js', 'lib/new.js')"`)
   scratch.write({ 'src/person.js': '1\n' })
   fs.rmSync(`${scratch.project}/web/gone.js`)
   worker.run('rm tools/gone.js')

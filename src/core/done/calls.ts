@@ -63,8 +63,10 @@ async function beginEdit(gate: Gate, given: string): Promise<Begun | undefined> 
   const spelled = resolveFrom(cwd, fromNative(given, whereabouts.platform))
   const file = child((await inspection.disk.realPath(parentOf(spelled))) ?? parentOf(spelled), baseName(spelled))
   const root = [tree.root, ...projects].find((folder) => isWithin(file, folder))
-  if (root === undefined || !isWatched(below(file, root))) return undefined
+  if (root === undefined) return undefined
+  // Writing any file changes its folder's time, by which a deletion is placed.
   await settleStretch(gate)
+  if (!isWatched(below(file, root))) return undefined
   return { root, line: ANY_WRITE, covers: {}, file, before: { contents: await tree.contentsOf([file]), committed: {} } }
 }
 
@@ -91,16 +93,20 @@ export async function endCall(
   }
   if (window) {
     await gate.record({ kind: 'wrote', window: { ...window, toMs: atMs } })
-    if (line.runs.length === 0) return undefined
-    if (await hasChangedSince(line.runs, window.sinceMs, gate)) await settleStretch(gate)
-    await recordExecuted((await gate.ledger()).covers)
+    // Only its folder's time places a deletion, and the next change there replaces that.
+    if (line.removes || (await hasChangedSince(line.runs, window.sinceMs, gate))) await settleStretch(gate)
+    if (line.runs.length > 0) await recordExecuted((await gate.ledger()).covers)
     return undefined
   }
 
   const { tree } = await projectOf(gate, begun.root)
   const changes = await changesIn(begun, tree).catch(() => [])
   if (changes.length > 0) await gate.record({ kind: 'changed', changes })
-  if (line.brings) await refreshed(gate, tree)
+  if (line.brings) {
+    await gate.record({ kind: 'brought' })
+    await settleStretch(gate)
+    await refreshed(gate, tree)
+  }
 
   const written = { ...begun.covers, ...Object.fromEntries(changes.map(({ path, to }) => [path, to])) }
   await recordExecuted(written)

@@ -31,6 +31,10 @@ export interface Baseline {
   readonly root: string
   readonly atMs: number
   readonly scan: Scan | undefined
+  /** What other calls are known to have written since, which a call that outlasted them did not. */
+  readonly recorded?: Contents
+  /** Git has put other content in place since. */
+  readonly isOvertaken?: boolean
 }
 
 /** When a call that may have written ran. */
@@ -47,6 +51,7 @@ export type Fact =
   /** Each call is named by its start. */
   | { readonly kind: 'settled'; readonly calls: readonly number[] }
   | { readonly kind: 'changed'; readonly changes: readonly Change[] }
+  | { readonly kind: 'brought' }
   | { readonly kind: 'seen'; readonly contents: Contents }
   | { readonly kind: 'executed'; readonly covers: Contents }
   | { readonly kind: 'started'; readonly run: BackgroundRun }
@@ -110,11 +115,10 @@ export class Ledger {
         this.windows = this.windows.filter(({ fromMs }) => !fact.calls.includes(fromMs))
         break
       case 'changed':
-        for (const { path, from, to } of fact.changes) {
-          const checked = this.files.get(path)?.checked ?? from
-          if (to === checked) this.files.delete(path)
-          else this.files.set(path, { checked, written: to, present: to, isOfThisTurn: true })
-        }
+        this.change(fact.changes)
+        break
+      case 'brought':
+        for (const [atMs, baseline] of this.baselines) this.baselines.set(atMs, { ...baseline, isOvertaken: true })
         break
       case 'seen':
         for (const [path, present] of Object.entries(fact.contents)) this.see(path, present)
@@ -140,6 +144,17 @@ export class Ledger {
         this.weakening = undefined
         for (const path of this.files.keys()) this.update(path, { isOfThisTurn: false })
     }
+  }
+
+  private change(changes: readonly Change[]): void {
+    for (const { path, from, to } of changes) {
+      const checked = this.files.get(path)?.checked ?? from
+      if (to === checked) this.files.delete(path)
+      else this.files.set(path, { checked, written: to, present: to, isOfThisTurn: true })
+    }
+    const written = Object.fromEntries(changes.map(({ path, to }) => [path, to]))
+    for (const [atMs, baseline] of this.baselines)
+      this.baselines.set(atMs, { ...baseline, recorded: { ...baseline.recorded, ...written } })
   }
 
   private see(path: string, present: string): void {

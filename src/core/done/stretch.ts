@@ -1,9 +1,9 @@
 // Calls in a row that may write share one scan before them and one after, so that none of them waits for git.
 // A change between the two is the agent's unless its time falls between the calls.
 
-import { ancestorsOf } from '../paths.ts'
+import { ancestorsOf, isWithin } from '../paths.ts'
 import { type Gate, projectOf } from './gate.ts'
-import type { Window } from './ledger.ts'
+import type { Baseline, Window } from './ledger.ts'
 import type { Change, Tree } from './tree.ts'
 
 /** A file's time comes from a clock that ticks this seldom. */
@@ -27,12 +27,11 @@ export async function settleStretch(gate: Gate): Promise<void> {
   const { baseline, baselines, windows } = await gate.ledger()
   if (!baseline && windows.length === 0) return
   const [ended, scans] = [[...windows], [...baselines.values()]]
-  for (const { root, scan, atMs } of scans) {
-    const own = ended.filter(({ sinceMs }) => sinceMs === atMs)
-    if (!scan || own.length === 0) continue
-    const { tree } = await projectOf(gate, root)
-    const found = await tree.changesSince(scan).catch(() => [])
-    const verdicts = await Promise.all(found.map((change) => isOwn(change, own, gate)))
+  for (const before of scans) {
+    const own = ended.filter(({ sinceMs }) => sinceMs === before.atMs)
+    if (own.length === 0) continue
+    const found = await newsSince(before, gate).catch(() => [])
+    const verdicts = await Promise.all(found.map((change) => isOwn(change, before, own, gate)))
     const changes = found.filter((_, at) => verdicts[at])
     if (changes.length > 0) await gate.record({ kind: 'changed', changes })
   }
@@ -44,14 +43,24 @@ export async function hasChangedSince(paths: readonly string[], sinceMs: number,
   return infos.some((info) => info && latestOf(info.modifiedMs) >= sinceMs)
 }
 
-async function isOwn({ path }: Change, windows: readonly Window[], { host }: Gate): Promise<boolean> {
-  // The folder tells when a file went, or when one came that kept an older time.
-  for (const place of ancestorsOf(path)) {
+async function newsSince({ root, scan, recorded = {}, isOvertaken }: Baseline, gate: Gate): Promise<Change[]> {
+  if (!scan) return []
+  const { tree } = await projectOf(gate, root)
+  const news = (await tree.changesSince(scan))
+    .map((change) => ({ ...change, from: recorded[change.path] ?? change.from }))
+    .filter(({ from, to }) => from !== to)
+  return isOvertaken ? tree.withoutBrought(news, undefined) : news
+}
+
+async function isOwn({ path }: Change, before: Baseline, windows: readonly Window[], { host }: Gate): Promise<boolean> {
+  // The nearest folder with a new time tells when a file went, or when one came that kept an older time.
+  for (const place of ancestorsOf(path).filter((one) => isWithin(one, before.root))) {
     const atMs = (await host.stat(place))?.modifiedMs
-    if (atMs === undefined || (place === path && latestOf(atMs) < (windows[0]?.sinceMs ?? 0))) continue
+    if (atMs === undefined || latestOf(atMs) < before.atMs) continue
     return windows.some(({ fromMs, toMs }) => latestOf(atMs) >= fromMs && atMs < toMs + 1) || atMs > host.now() + 1
   }
-  return false
+  // A command such as `cp -p` leaves no new time at all, and an editor does.
+  return true
 }
 
 function latestOf(modifiedMs: number): number {

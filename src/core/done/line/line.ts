@@ -16,6 +16,8 @@ export interface Proof {
 export interface Line extends Proof {
   readonly tests: readonly TestStep[]
   readonly mayWrite: boolean
+  /** It deletes or moves files in plain sight. */
+  readonly removes: boolean
   /** Git may have put content in place that is not the agent's work. */
   readonly brings: boolean
   readonly onlyBrings: boolean
@@ -30,6 +32,7 @@ export interface Line extends Proof {
 export const ANY_WRITE: Line = {
   tests: [],
   mayWrite: true,
+  removes: false,
   brings: false,
   onlyBrings: false,
   testsLast: false,
@@ -82,6 +85,7 @@ export async function readLineAt(
   return {
     tests,
     mayWrite: kinds.some((kind) => kind !== 'test'),
+    removes: walk.removes,
     brings: kinds.includes('bring'),
     onlyBrings: kinds.every((kind) => kind === 'bring' || kind === 'test'),
     testsLast: !after.includes('edit') && (!after.includes('other') || before.some((kind) => kind !== 'test')),

@@ -26,6 +26,10 @@ export function effectOf({ program, args }: Call): Effect {
   return READS.test(program) || args.join(' ') === '--version' ? 'none' : 'other'
 }
 
+export function removesFiles({ program, args }: Call): boolean {
+  return /^(?:rm|mv)$/.test(program === 'git' ? (gitOptions(args).operands[0] ?? '') : program)
+}
+
 export function editsInPlace(program: string, args: readonly string[]): boolean {
   if (program === 'sort') return args.some((arg) => /^-o|^--output/.test(arg))
   return /^(?:sed|perl|awk|ruby)$/.test(program) && args.some((arg) => /^-[alnprsuwzE0]*i|^--in-place/.test(arg))

@@ -27,7 +27,15 @@ import {
   type Status,
   type World,
 } from '../../shell/world.ts'
-import { type Effect, editsInPlace, effectOf, fileRunBy, filtersOutFailures, mayBeCode } from './programs.ts'
+import {
+  type Effect,
+  editsInPlace,
+  effectOf,
+  fileRunBy,
+  filtersOutFailures,
+  mayBeCode,
+  removesFiles,
+} from './programs.ts'
 import { runnerSelection, runsNothing, type Selection, selectionIn } from './runners.ts'
 
 export interface TestStep extends Selection {
@@ -54,6 +62,7 @@ export class Walk implements World, Onlooker {
   readonly now: () => number
   hasMetWitness = false
   hidesFailures = false
+  removes = false
   stagesSince: string | undefined
   private readonly timeline = new Timeline()
 
@@ -104,6 +113,7 @@ export class Walk implements World, Onlooker {
     const action = program === 'git' ? gitOptions(args).operands[0] : undefined
     if (action === 'commit') this.stagesSince = `${this.stagesSince ?? 'HEAD'}^`
     if (action === 'add') this.stagesSince ??= 'HEAD'
+    this.removes ||= removesFiles(call)
     const effect = effectOf(call)
     if (effect === 'none') return 'ok'
     if (effect !== 'other') return this.take({ kind: effect })
