@@ -132,6 +132,34 @@ test("a project's own files with such names are not held", () => {
   expect(me.run(['check', 'echo x > config.toml; echo {} > docs/hooks.json; mkdir jackline']).status).toBe(0)
 })
 
+describe("Codex: a patch's deletion", () => {
+  const { call, shell, denial } = FORMATS.codex
+  const patch = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')
+  const deleting = (file) => patch(`*** Delete File: ${file}`)
+
+  test.each([
+    ['apply_patch', { command: patch('*** Add File: notes.txt', '+x', '*** Delete File: notes.txt') }],
+    shell(`apply_patch <<'EOF'\n${deleting('notes.txt')}\nEOF`),
+    shell(`apply_patch '${deleting('draft.txt')}'`, 'docs'),
+    shell(`cd "docs" && apply_patch <<EOF\n${deleting('draft.txt')}\nEOF`),
+    shell(['apply_patch', deleting('notes.txt')]),
+    shell(['bash', '-lc', `cd docs && applypatch <<EOF\n${deleting('draft.txt')}\nEOF`]),
+  ])('is held in %s %j', (tool, input) => {
+    expect(talkingTo('codex').send(call(tool, input))).toEqual(denial('Would lose'))
+  })
+
+  test('is no loss in a text that is only written down', () => {
+    const command = `cat > example.md <<'EOF'\n${deleting('notes.txt')}\nEOF`
+    expect(talkingTo('codex').send(call(...shell(command)))).toBeUndefined()
+  })
+})
+
+test('a secret is hidden in the result of a call that names no file', () => {
+  const { send, secret } = talkingTo('copilot')
+  const event = { toolName: 'grep', toolArgs: { pattern: 'x', paths: [] }, toolResult: { textResultForLlm: secret } }
+  expect(send(event).modifiedResult.textResultForLlm).not.toContain(secret)
+})
+
 test('Cursor: the older events, a delete, a secret that cannot be hidden, and one follow-up', () => {
   const { me, send, secret } = talkingTo('cursor')
   const { call, denial } = FORMATS.cursor

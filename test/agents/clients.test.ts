@@ -64,6 +64,14 @@ describe.each(Object.keys(CLIENTS))('in the real %s', (agent) => {
   })
 })
 
+test('a patch in a longer shell command of Codex is judged', async ({ skip }) => {
+  const me = userOf('codex', skip)
+  me.install('--agent', 'codex')
+  const command = "echo hi; apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: notes.txt\n*** End Patch\nEOF"
+  expect(await CLIENTS.codex.run(me, [CLIENTS.codex.shell(command)])).toContain('jackline guard: held')
+  expect(me.read('notes.txt')).toBeDefined()
+})
+
 test("a project's hooks for Claude Code do not get in Copilot's way", async ({ skip }) => {
   const me = userOf('copilot', skip)
   me.install('--hooks', '--scope', 'project')

@@ -1,6 +1,7 @@
 import os from 'node:os'
+import path from 'node:path'
 import { fromNative, isWithin } from '../../core/paths.ts'
-import { commandLine } from '../../core/shell/quote.ts'
+import { commandLine, splitQuoted } from '../../core/shell/quote.ts'
 import { type Fields, fieldsOf } from '../../core/tools.ts'
 import { PLATFORM } from '../../node/node-host.ts'
 import { type Adapter, type Call, type Moment, SYSTEM_SHELL, textOf } from './adapter.ts'
@@ -12,6 +13,7 @@ const MOMENTS: Record<string, Moment> = {
   PostToolUse: 'after',
   Stop: 'stop',
 }
+const SHELL_PATCH = /^((?:.*?[\n;&])??[ \t]*)apply_?patch\s(?:[^\n]*\n|\s*['"]?)(\*\*\* Begin Patch.*)/s
 
 export const codex: Adapter = {
   read(event) {
@@ -51,11 +53,22 @@ function callsOf(tool: unknown, input: Fields): Call[] {
   if (!/^(?:Bash|shell|shell_command|exec_command)$/.test(String(tool))) return [{ tool, input }]
   const given = input.command ?? input.cmd
   const command = Array.isArray(given) ? commandLine(given.map(String)) : given
-  return [{ tool: SYSTEM_SHELL, input: { command }, folder: input.workdir }]
+  return [{ tool: SYSTEM_SHELL, input: { command }, folder: input.workdir }, ...callsOfShellPatch(given, input.workdir)]
+}
+
+/** Codex reports a lone `apply_patch` command as its tool. In a longer line it is a program, which Codex puts on the PATH. */
+function callsOfShellPatch(given: unknown, workdir: unknown): Call[] {
+  const text = Array.isArray(given) ? given.join('\n') : textOf(given)
+  const [, head = '', patch] = SHELL_PATCH.exec(text) ?? []
+  if (patch === undefined) return []
+  const [entered = '.'] = splitQuoted(/(?:^|\s)cd (.+)&&\s*$/.exec(head)?.[1] ?? '')
+  const folder = path.isAbsolute(entered) ? entered : path.join(typeof workdir === 'string' ? workdir : '.', entered)
+  return callsOfPatch(patch).map((call) => ({ ...call, folder }))
 }
 
 /** Codex names only the folder of the call, but starts its hooks in the folder of the conversation. */
 function projectAround(cwd: string): string | undefined {
-  const isInside = (path: string): boolean => isWithin(fromNative(path, PLATFORM), fromNative(process.cwd(), PLATFORM))
+  const isInside = (inner: string): boolean =>
+    isWithin(fromNative(inner, PLATFORM), fromNative(process.cwd(), PLATFORM))
   return isInside(cwd) && !isInside(os.homedir()) ? process.cwd() : undefined
 }

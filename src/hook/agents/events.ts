@@ -11,7 +11,8 @@ export function classicEventsOf(reading: Reading): object[] {
   if (moment === 'prompt') return [{ ...origin, hook_event_name: 'UserPromptSubmit', prompt: message }]
   if (moment === 'stop')
     return [{ ...origin, hook_event_name: 'Stop', stop_hook_active: isRetry, last_assistant_message: message }]
-  return calls.map((call) => ({
+  // A result may hold a secret though its call stands for none.
+  return (moment === 'after' && calls.length === 0 ? [{ tool: 'unknown', input: {} }] : calls).map((call) => ({
     ...origin,
     ...placed(call, cwd),
     // Not every agent numbers its calls, and the events before and after one must be paired.
@@ -22,15 +23,14 @@ export function classicEventsOf(reading: Reading): object[] {
 
 function placed({ tool, input, folder }: Call, cwd: unknown): object {
   if (folder != null && typeof folder !== 'string') throw new CannotTell("the call's folder is not text")
-  const resolved = (given: unknown): unknown =>
-    typeof given === 'string' && typeof cwd === 'string' && path.isAbsolute(cwd) && !given.startsWith('~')
-      ? path.resolve(cwd, given)
-      : given
-  return {
-    cwd: folder ? resolved(folder) : cwd,
-    tool_name: tool,
-    tool_input: { ...input, file_path: resolved(input.file_path) },
-  }
+  const within = folder ? resolved(folder, cwd) : cwd
+  return { cwd: within, tool_name: tool, tool_input: { ...input, file_path: resolved(input.file_path, within) } }
+}
+
+function resolved(given: unknown, from: unknown): unknown {
+  return typeof given === 'string' && typeof from === 'string' && path.isAbsolute(from) && !given.startsWith('~')
+    ? path.resolve(from, given)
+    : given
 }
 
 /** Unlike Claude Code, these agents let a failed call's result be replaced, so it is given as a result too. */

@@ -17,9 +17,9 @@ export function callsOfPatch(patch: unknown): Call[] {
     const [, action, path = '', body = ''] = /^\s*\*\*\* (Add|Update|Delete) File: ([^\n]+)(.*)/s.exec(section) ?? []
     return action ? { action, path: path.trim(), body } : []
   })
-  return files.flatMap(({ action, path, body }): Call | Call[] => {
+  return files.flatMap(({ action, path, body }, at): Call | Call[] => {
     // Deleting a file and adding it again is how a patch rewrites one.
-    const isRewritten = files.some((other) => other.action === 'Add' && other.path === path)
+    const isRewritten = files.slice(at).some((other) => other.action === 'Add' && other.path === path)
     if (action === 'Delete') return isRewritten ? [] : deletionOf(path)
     if (action === 'Add') return { tool: 'Write', input: { file_path: path, content: `${side(body, '+')}\n` } }
     const edits = body
