@@ -95,6 +95,28 @@ describe('usage-bar', () => {
     expect(['one', 'three'].map(session.scratch.read)).toEqual(['', undefined])
   })
 
+  test.each([
+    ['an option', { maxCostUsd: 1, maxTotalAgents: -1 }, '', /^A budget is off: .*maxTotalAgents/],
+    ['the policy', { maxCostUsd: 1 }, '[budget', /^No budget in a policy file applies: .*agent-guard\.toml, line 1/],
+  ])('a mistake in %s is named once, and lifts no other budget', async (_, options, policy, toast) => {
+    const { around, session } = sessionWith([USAGE_BAR])
+    session.scratch.write({ '.claude/agent-guard.toml': policy })
+    const run = await runHeadless({ ...session, options, replies: [CALL, CALL, CALL], usages: [used(0, 120_000)] })
+    expect(run.stdout).toContain('jackline budget: stopped')
+    expect(around.toasts()).toEqual([expect.stringMatching(toast)])
+  })
+
+  test('a budget outlasts a policy file that breaks during the conversation', async () => {
+    const { around, session } = sessionWith([USAGE_BAR])
+    const policy = (text) => session.scratch.write({ '.claude/agent-guard.toml': text })
+    policy('[budget]\nmaxCostUsd = 2\n')
+    const replies = [agent('ALPHA', { run_in_background: true }), 'Waiting.', CALL, CALL, CALL]
+    const subagents = { ALPHA: [changing(() => policy('[budget'), 'ok')] }
+    const usages = [used(0, 10), used(0, 10), used(0, 10), used(0, 700_000)]
+    expect((await runHeadless({ ...session, replies, subagents, usages })).stdout).toContain('jackline budget: stopped')
+    expect(around.toasts()).toEqual([expect.stringMatching(/^The budgets stay as they were: /)])
+  })
+
   test("a subagent's spending counts, and stops the subagent too", async () => {
     const { session } = sessionWith([USAGE_BAR])
     session.scratch.write({ '.claude/agent-guard.toml': '[budget]\nmaxCostUsd = 2\n' })

@@ -50,6 +50,12 @@ test('it shows the meters, in less room where there is less', () => {
   )
 })
 
+test('a third limit shows only near its end', () => {
+  const withSpend = (used_percentage) => ({ rate_limits: { ...full().rate_limits, spend_limit: { used_percentage } } })
+  expect(statusLine(withSpend(89))).not.toContain('Spend')
+  expect(statusLine(withSpend(99))).toContain('⚠ Spend')
+})
+
 test('it has colours unless NO_COLOR is set', () => {
   expect(statusLine(full(), {})).toContain('\x1b[31m103%')
 })

@@ -15,6 +15,7 @@ export interface Form {
 
 export const FULL = 3
 
+/** A further one shows only near its end. */
 const LIMITS_SHOWN = 2
 const FORMS: readonly Form[] = [
   { cells: 10, detail: FULL },
@@ -41,10 +42,11 @@ export function rowOf(partsIn: (form: Form) => readonly Line[], columns: number)
 
 export function usageParts(reading: Reading, watch: LimitWatch, nowMs: number, { cells, detail }: Form): Line[] {
   const { context, limits } = reading
+  const shown = limits.filter(({ percent }, at) => at < LIMITS_SHOWN || percent >= WARNING_PERCENT)
   const tokens = context?.tokens && detail === FULL ? [span(` ${formatTokens(context.tokens)}`, 'faint')] : []
   return [
     context ? [...gauge('ctx', context.percent, cells), ...tokens] : [],
-    ...limits.slice(0, LIMITS_SHOWN).map((limit) => {
+    ...shown.map((limit) => {
       const fullInMs = watch.fullInMs(limit, nowMs)
       return [
         ...gauge(labelOf(limit), limit.percent, cells),

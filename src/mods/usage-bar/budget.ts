@@ -1,14 +1,20 @@
 // Asks before a conversation goes past a budget.
 
 import type { EngineInterface, PluginOptions } from 'claude-code'
-import { ignore } from '../../core/errors.ts'
+import { ignore, messageOf } from '../../core/errors.ts'
+import { projectOf } from '../../core/guard/project.ts'
 import { type Budgets, type Overrun, questionOn, refusalOf, Spending } from '../../core/meters/budget.ts'
-import { defaultsOf } from '../../core/policy/settings.ts'
+import { checkOptions } from '../../core/policy/parse.ts'
+import { defaultsOf, readSettings } from '../../core/policy/settings.ts'
+import { printable } from '../../core/text/printable.ts'
 import { ask } from '../dialog.ts'
 import { measure } from '../meters.ts'
 import { inspectProject, meterSettings } from '../project.ts'
+import { TOAST } from './watch.ts'
 
 let budgets: Promise<Budgets> = Promise.resolve(defaultsOf('budget'))
+let lastRead: Budgets | undefined
+const told = new Set<string>()
 let spending = new Spending()
 /** A "no" stands until the next prompt. */
 let refusals: { work?: string | undefined; spawn?: string | undefined } = {}
@@ -22,11 +28,38 @@ export function startOver(): void {
 
 export function readBudgets($: EngineInterface, options: PluginOptions, isPrompt: boolean): void {
   const earlier = budgets
-  budgets = inspectProject($)
-    .catch(ignore)
-    .then((inspection) => meterSettings('budget', options, inspection))
-    .catch(() => earlier)
+  budgets = budgetsNow($, options).catch(() => earlier)
   if (isPrompt) refusals = {}
+}
+
+/** A mistake is named, and lifts no other budget. */
+async function budgetsNow($: EngineInterface, options: PluginOptions): Promise<Budgets> {
+  const sound = Object.fromEntries(Object.entries(options).filter(([name, value]) => isSound($, name, value)))
+  try {
+    const inspection = await inspectProject($)
+    if (inspection) lastRead = await readSettings('budget', sound, await projectOf(inspection), inspection)
+  } catch (error) {
+    tellOnce(
+      $,
+      `${lastRead ? 'The budgets stay as they were' : 'No budget in a policy file applies'}: ${messageOf(error)}`,
+    )
+  }
+  return lastRead ?? meterSettings('budget', sound, undefined)
+}
+
+function isSound($: EngineInterface, name: string, value: unknown): boolean {
+  try {
+    checkOptions('budget', { [name]: value })
+    return true
+  } catch (error) {
+    tellOnce($, `A budget is off: ${messageOf(error)}`)
+    return false
+  }
+}
+
+function tellOnce($: EngineInterface, text: string): void {
+  if (!told.has(text)) $.ui.toast(printable(text), TOAST)
+  told.add(text)
 }
 
 export async function refusalOfWork($: EngineInterface): Promise<string | undefined> {

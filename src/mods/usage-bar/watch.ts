@@ -7,7 +7,7 @@ import { LimitWatch } from '../../core/meters/limits.ts'
 import { printable } from '../../core/text/printable.ts'
 import { type Moment, measure } from '../meters.ts'
 
-const TOAST = { timeoutMs: 10_000 }
+export const TOAST = { timeoutMs: 10_000 }
 
 export const limits = new LimitWatch()
 
