@@ -45,7 +45,7 @@ export const replay = buildCommand({
     const chosen = chooseConversations(historyRoot(), { session, isEverywhere: !here })
       .conversations.filter(({ files }) => files.some(({ modifiedMs }) => modifiedMs >= sinceMs))
       .slice(0, most)
-    const historian = new Historian(chosen)
+    const historian = new Historian(chosen, sinceMs)
     const replayed = new Replay(sinceMs)
     // The oldest first, so that what a later one repeats stays with the first.
     for (const stored of chosen.toReversed()) {

@@ -95,7 +95,7 @@ test('a field of any wrong kind leaves a conversation that can be scored and rep
       const holder = place.slice(0, -1).reduce((outer, key) => outer?.[key], damaged)
       if (typeof holder === 'object' && holder !== null) holder[place.at(-1)] = structuredClone(value)
     }
-    const transcriber = new Transcriber('a', new Leaks())
+    const transcriber = new Transcriber('a', new Leaks(), -Infinity)
     for (const record of damaged) transcriber.addLine(JSON.stringify(record), true, { file: 'a', line: 1 }, undefined)
     const [conversation, commands] = [transcriber.finish(), new Commands(setting)]
     await new Replay(-Infinity).add(conversation, commands)

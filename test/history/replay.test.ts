@@ -120,3 +120,19 @@ test('it changes nothing', () => {
   expect(run(['replay']).stdout).toMatch(/2027-01-04 10:00 {2}aaaa1111 {2}ran +rm -rf src {2}whatever is unsaved/)
   expect(listing()).toEqual(before)
 })
+
+test('--since lists a secret that was shown again since, at its later place', () => {
+  const { talk, keep, json } = history({ '.env': 'DB_PASSWORD=made-up-horse-9x7\n' })
+  const shown = ['make', 'made-up-horse-9x7']
+  keep(
+    talk()
+      .prompt()
+      .run(...shown)
+      .wait(2 * 24 * 60)
+      .run(...shown)
+      .say(),
+  )
+  expect(json(['replay', '--since', '2027-01-05']).secrets).toMatchObject([
+    { name: 'DB_PASSWORD', places: [{ line: 5 }] },
+  ])
+})

@@ -32,6 +32,8 @@ export class Transcriber {
   constructor(
     id: string,
     private readonly finder: Leaks,
+    /** Earlier places of a secret are passed over. */
+    private readonly sinceMs: number,
   ) {
     this.recorder = new Recorder(id)
   }
@@ -62,6 +64,7 @@ export class Transcriber {
   }
 
   private note(leak: Leak): void {
+    if (leak.atMs < this.sinceMs) return
     const places = this.noted.get(leak.secret) ?? new Set()
     const key = `${leak.isInContext} ${leak.file}`
     if (!places.has(key)) this.leaks.push(leak)

@@ -74,7 +74,6 @@ export class Replay {
       if (isClaimedDone && fresh.has(lastChange)) this.untested.push({ ...found(atMs), claim, finding, files })
     }
     for (const { secret, atMs, file, line = null, source, call, isInContext } of conversation.leaks) {
-      if (atMs < this.sinceMs) continue
       const places = remember(this.secrets, secret, () => [])
       const place = { ...found(atMs), file, line, source, command: call?.label ?? null, reachedModel: isInContext }
       const sameFile = places.at(-1)?.file === file ? places.length - 1 : places.length

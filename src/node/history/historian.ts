@@ -31,14 +31,17 @@ export class Historian {
   private lastKeyring: Keyring | undefined
   private bytesRead = 0
 
-  constructor(expected: readonly Stored[]) {
+  constructor(
+    expected: readonly Stored[],
+    private readonly sinceMs = -Infinity,
+  ) {
     this.allBytes = expected.reduce((sum, { bytes }) => sum + bytes, 0)
   }
 
   async read(stored: Stored): Promise<{ conversation: Transcribed; commands: Commands }> {
     const [first] = stored.files as [Transcript]
     const setting = await this.settingOf(stored.isHere ? process.cwd() : firstValueOf(first.path, 'cwd'))
-    const transcriber = new Transcriber(stored.id, this.leaks)
+    const transcriber = new Transcriber(stored.id, this.leaks, this.sinceMs)
     for (const { path: file, isMain } of stored.files) {
       const subagent = isMain ? undefined : path.basename(file, '.jsonl').replace(/^agent-/, '')
       let line = 0
