@@ -7,6 +7,7 @@ import { parseRecord, recordText } from '../core/state/records.ts'
 import type { State } from '../core/state/state.ts'
 import { digest } from '../core/text/digest.ts'
 import { type Fields, fieldsOf, TASK_TOOL } from '../core/tools.ts'
+import { processStartMs } from './event.ts'
 import { storedLedger } from './ledger-store.ts'
 import type { Inspect, Response } from './respond.ts'
 
@@ -35,7 +36,7 @@ export async function watchProgress(event: Fields, inspect: Inspect, state: Stat
       const note =
         TASK_TOOL.test(tool) && !hasFailed
           ? await afterTaskCall(gate, tool, input, fieldsOf(result))
-          : begun && (await endCall(gate, begun, { result, hasFailed, atMs: state.host.now() }))
+          : begun && (await endCall(gate, begun, { result, hasFailed, atMs: processStartMs() }))
       return note ? { toUser: [note], ...(!hasFailed && { afterword: note }) } : {}
     }
     case 'Stop': {

@@ -84,3 +84,8 @@ function textOf(value: unknown): string | undefined {
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
+
+/** After a call, the latest moment at which it can have ended. */
+export function processStartMs(): number {
+  return Date.now() - process.uptime() * 1000
+}

@@ -7,6 +7,7 @@ import { State } from '../core/state/state.ts'
 import { Conversation, noCheckpoint } from '../core/work/conversation.ts'
 import { PLATFORM } from '../node/node-host.ts'
 import type { HookEvent } from './event.ts'
+import { processStartMs } from './event.ts'
 import { startTurn, turnOfCall } from './turns.ts'
 
 export interface Response {
@@ -52,7 +53,7 @@ export async function respond(
     return { toUser: await startTurn(conversation, event).catch((error: unknown) => [noCheckpoint(error)]) }
   if (conversation && event.kind === 'stop') return { toUser: await conversation.endTurn().catch(() => []) }
   if (event.kind === 'ran') {
-    const endedMs = host.now() - process.uptime() * 1000
+    const endedMs = processStartMs()
     const notBeforeMs = event.durationMs === undefined ? undefined : endedMs - event.durationMs - SPAWN_MS
     await conversation?.note([{ kind: 'end', call, notBeforeMs }], Math.ceil(endedMs)).catch(() => {})
     return {}

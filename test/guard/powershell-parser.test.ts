@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { CannotTell } from '../../src/core/limits.ts'
 import { parseCmd } from '../../src/core/shell/cmd/parse.ts'
 import { parsePowerShell } from '../../src/core/shell/powershell/parse/statements.ts'
+import { runs } from '../support/fuzz.ts'
 import { check, isInstalled, sharedProject } from '../support/guard.ts'
 import { casesOf, heldCases } from './powershell-cases.ts'
 
