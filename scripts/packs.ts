@@ -17,17 +17,39 @@ export interface Packed {
   readonly packOf: readonly number[]
 }
 
+/** Reading this much more takes as long as opening another pack. */
+const SMALLEST_PACK = 8_000
+
 export async function pack({ keys, bodies }: Compiled, warmUpFile: string): Promise<Packed> {
   const textOf = (members: readonly string[]): string =>
     `(function(m,require,__dirname){"use strict";return{${members.map((key) => `${key}(){${bodies.get(key)}}`).join(',\n')}}})\n`
   const all = [...keys.values()].filter((key) => bodies.has(key))
   const scenesOf = await trace(vm.runInThisContext(textOf(all)), keys.get(warmUpFile) ?? '')
-  const packs = [...groupBy(all, (key) => scenesOf.get(key)?.join() ?? key).values()]
+  const groups = [...groupBy(all, (key) => scenesOf.get(key)?.join() ?? key).values()]
+  const packs = withoutSmall(groups, scenesOf, (members) => textOf(members).length)
   const offsets = [0]
   const texts = packs.map(textOf)
   for (const text of texts) offsets.push((offsets.at(-1) ?? 0) + text.length)
   const packOf = [...keys.values()].map((key) => packs.findIndex((members) => members.includes(key)))
   return { text: texts.join(''), offsets, packOf }
+}
+
+/** A small group joins the rarest one that is read whenever it is. */
+function withoutSmall(
+  groups: string[][],
+  scenesOf: Map<string, number[]>,
+  sizeOf: (members: string[]) => number,
+): string[][] {
+  const scenes = ([first = '']: string[]): number[] => scenesOf.get(first) ?? []
+  const rarestFirst = groups.toSorted((one, other) => scenes(one).length - scenes(other).length)
+  return rarestFirst.filter((group, at) => {
+    if (scenes(group).length === 0 || sizeOf(group) >= SMALLEST_PACK) return true
+    const wider = rarestFirst
+      .slice(at + 1)
+      .find((other) => scenes(group).every((scene) => scenes(other).includes(scene)))
+    wider?.push(...group)
+    return !wider
+  })
 }
 
 /** The scenes in which each module is used. */

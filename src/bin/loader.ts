@@ -16,12 +16,16 @@ const flags = process.env.NODE_OPTIONS ? `-${digest(process.env.NODE_OPTIONS)}` 
 const cachePath = `${__dirname}/modules-${BUILD}-${process.versions.v8}${flags}.cache`
 const HEADER_BYTES = OFFSETS.length * 4
 
+/** A damaged header may say anything. */
+const LONGEST_READ = 1 << 24
+
 const scripts: vm.Script[] = []
 const makers: Makers[] = []
 let sources: number | undefined
 const cache = fs.existsSync(cachePath) ? fs.openSync(cachePath, 'r') : undefined
-const header = read(cache, 0, HEADER_BYTES)
-const cacheOffsets = new Uint32Array(header?.buffer ?? new ArrayBuffer(0))
+/** Serves every read, since fresh memory is slow to touch. */
+let buffer = Buffer.allocUnsafeSlow(1 << 19)
+const cacheOffsets = new Uint32Array(buffer.buffer.slice(0, read(cache, 0, HEADER_BYTES)?.length ?? 0))
 
 export const modules = registry((key) => {
   const pack = PACK_OF[Number.parseInt(key.slice(1), 36)] ?? 0
@@ -29,19 +33,20 @@ export const modules = registry((key) => {
   return makers[pack]
 })
 
-/** Undefined unless the file has all of that range. */
+/** Good until the next read. Undefined unless the file has all of that range. */
 function read(file: number | undefined, from = 0, to = 0): Buffer | undefined {
-  if (file === undefined || to <= from) return undefined
-  const bytes = Buffer.allocUnsafeSlow(to - from)
-  return fs.readSync(file, bytes, 0, bytes.length, from) === bytes.length ? bytes : undefined
+  const length = to - from
+  if (file === undefined || length <= 0 || length > LONGEST_READ) return undefined
+  if (length > buffer.length) buffer = Buffer.allocUnsafeSlow(length)
+  return fs.readSync(file, buffer, 0, length, from) === length ? buffer.subarray(0, length) : undefined
 }
 
 function load(pack: number): Makers {
   sources ??= fs.openSync(filename, 'r')
-  const source = read(sources, OFFSETS[pack], OFFSETS[pack + 1])
+  const source = read(sources, OFFSETS[pack], OFFSETS[pack + 1])?.toString('latin1')
   if (!source) throw new Error(`${filename} is cut short`)
   const cachedData = read(cache, cacheOffsets[pack], cacheOffsets[pack + 1])
-  scripts[pack] = new vm.Script(source.toString('latin1'), { filename, cachedData })
+  scripts[pack] = new vm.Script(source, { filename, cachedData })
   return (scripts[pack].runInThisContext() as Pack)(modules, require, __dirname)
 }
 
