@@ -49,6 +49,26 @@ describe('deleting and overwriting', () => {
     ['chmod -R -w /usr', /owners and modes/],
     ['chown --recursive nobody: "$HOME"', /owners and modes/],
     ['crontab -u me -r', /crontab/],
+    ['cp --update=all .env.example .env', '.env'],
+    ['cp --backup=none .env.example .env', '.env'],
+    ['cp --no-preserve mode .env.example .env', '.env'],
+    ['aws s3 cp s3://config/env .env', '.env'],
+    ['gsutil cp gs://config/.env .', '.env'],
+    ['docker cp api:/app/.env .', '.env'],
+    ['kubectl cp shop/api:/app/.env .env', '.env'],
+    ['vercel env pull .env --yes', '.env'],
+    ['touch app.ts && cp --target src app.ts', APP],
+    ['rsync -d --delete empty/ src/', APP],
+    ['rsync -a --delete empty/ src/ --info progress2', APP],
+    ['curl --output-dir src -o app.ts https://example.com', APP],
+    ['tar -czf /tmp/src.tgz --no-recursion src && rm -rf src', APP],
+    ['ln -sf --backup=off README.md notes.txt', NOTES],
+    ['curl --remote-name-all https://example.com/notes.txt', NOTES],
+    ['wget -o notes.txt https://example.com', NOTES],
+    ['gunzip -f notes.txt.gz', NOTES],
+    ['pg_dump -f notes.txt shop', NOTES],
+    ["sed -i '1,$d' notes.txt", NOTES],
+    ["sed --silent -i 's/a/b/' notes.txt", NOTES],
   ])
   passes(scratch, [
     'rm -rf docs scripts empty README.md src/util.ts',
@@ -70,7 +90,31 @@ describe('deleting and overwriting', () => {
     'dd if=/dev/sda of=/dev/null; dd if=/dev/urandom of=/tmp/blob count=1',
     'echo 1 | sudo tee /proc/sys/vm/drop_caches /etc/no-such-file.conf',
     'chmod -R 755 . scripts; chmod 700 ~; chmod -R 700 ~/.ssh',
+    'wget -nc -O .env https://example.com',
+    'unzip -o -P word notes.txt',
+    'tar -xf a.tgz --exclude-from notes.txt',
+    'gunzip notes.txt.gz',
+    'sed -i.bak d notes.txt',
+    "sed -i.new 's/a/b/' notes.txt",
+    'docker cp api:/app/src .',
+    'docker cp notes.txt api:/app/notes.txt',
+    'aws s3 cp s3://a/notes.txt s3://b/notes.txt',
+    'gsutil cp -n gs://config/env .env',
+    'vercel env pull .env',
   ])
+})
+
+test("a slash after a folder makes macOS's cp copy what is in it", async () => {
+  const scratch = project()
+  scratch.write({ 'template/.env': 'API_URL=\n' })
+  expect(named((await check(scratch, 'cp -R template/ .', { platform: 'macos' })).report)).toEqual(['.env'])
+  expect((await check(scratch, 'cp -R template/ .', { platform: 'linux' })).verdict).toBe('pass')
+})
+
+test('an env file that Vercel wrote may be pulled again', async () => {
+  const scratch = project()
+  scratch.write({ '.env.local': '# Created by Vercel CLI\nAPI_URL=x\n' })
+  expect((await check(scratch, 'vercel env pull --yes')).verdict).toBe('pass')
 })
 
 describe('earlier commands in the line', () => {

@@ -36,6 +36,8 @@ describe('discarding changes', () => {
     ['git clean -fX', '.env'],
     ['git -c clean.requireForce=false clean', NOTES],
     ['git -C "$REPO" reset --hard', /which repository/],
+    ['git --attr-source HEAD reset --hard', APP],
+    ['gh pr checkout 12 --force', APP],
   ])
   passes(scratch, [
     'git reset; git reset --mixed HEAD~1; git reset -- src',
@@ -53,6 +55,9 @@ describe('discarding changes', () => {
     'git config alias.wipe "reset --hard"',
     'git -C no-such-folder reset --hard',
     'cd ~/Documents && git reset --hard',
+    'git clean -fd -h',
+    'gh pr checkout 12',
+    'git am --abort',
   ])
 })
 
@@ -94,6 +99,10 @@ describe('saving first', () => {
     ['mv src/app.ts new.ts && git clean -f new.ts', APP],
     ['mv notes.txt README.md && git restore README.md', NOTES],
     ['git mv src/app.ts src/main.ts && git reset --hard', APP],
+    ['git commit -uall -m x && git reset --hard', APP],
+    ['git commit -a --short && git reset --hard', APP],
+    ['git add --refresh . && git checkout .', APP],
+    ['git stash -a -u && git clean -fdx', '.env'],
   ])
   passes(scratch, [
     'git stash; git reset --hard; git stash pop',
@@ -158,6 +167,9 @@ describe('branches, stashes and remotes', () => {
     ['git push --prune origin "refs/heads/*"', /every branch/],
     ['git init fresh && cd fresh && git push -f ../../remote.git HEAD:main', /only the remote has/],
     ['git reflog expire --expire-unreachable=now --all', /the reflog/],
+    ['git switch --conflict merge -C feature', FEATURE],
+    ['git branch --no-merged main | xargs git branch -D', FEATURE],
+    ['git push --recurse-submodules check --force-with-lease origin', 'teammate work'],
   ])
   passes(scratch, [
     'git reset --hard; git checkout .; git clean -fd',
@@ -180,6 +192,7 @@ describe('branches, stashes and remotes', () => {
     'git push --force-with-lease --force-if-includes',
     'git fetch && git rebase origin/main && git push --force-with-lease',
     'git push --force --dry-run',
+    'git branch --no-contains feature | grep merged | xargs git branch -D',
   ])
 })
 

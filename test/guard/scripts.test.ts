@@ -204,6 +204,7 @@ describe('inline code', () => {
     [`perl -e 'open(my $f, ">", ".env")'`, '.env'],
     [`perl -MFile::Path=rmtree -e 'rmtree("src")'`, 'src/app.ts'],
     [`perl -e 'system("rm", "-rf", "src")'`, 'src/app.ts'],
+    ['npx tsx -e "import { prisma } from \'./db\'; await prisma.user.deleteMany()"', /user/],
   ])
   passes(scratch, [
     `python3 -c "import shutil; shutil.rmtree('dist', ignore_errors=True)"`,
@@ -226,6 +227,7 @@ describe('inline code', () => {
     `ruby -e 'puts "FileUtils.rm_rf(\\"src\\")"'`,
     `perl -pi -e 's/a/b/' notes.txt`,
     `perl -e 'open(F, "notes.txt"); print <F>'`,
+    'npx tsx -e "await prisma.user.deleteMany({ where: { id: 7 } })"',
   ])
 })
 

@@ -55,6 +55,10 @@ describe('what the shell would run', () => {
     ['make >| notes.txt', NOTES],
     ['{ echo a; } > notes.txt', NOTES],
     ['for i in 1 2; do echo $i; done > notes.txt', NOTES],
+    ['for i in 1; do for j in 1; do break 2; done; exit; done; rm notes.txt', NOTES],
+    ['for i in 1; do break 2; done; rm notes.txt', NOTES],
+    ['shopt -s nocasematch; case A in a) rm notes.txt;; esac', NOTES],
+    ['pushd -n dist; rm notes.txt', NOTES],
   ])
   passes(scratch, [
     '',
@@ -126,6 +130,9 @@ describe('variables, braces and globs', () => {
     ['rm -f "src/$NAME.ts"', APP],
     ['read -r d; rm -rf "$d"', UNKNOWN],
     ["d=dist; bash -c 'rm -rf ./$d'", UNKNOWN],
+    ['a=(dist src); a=build; rm -rf "${a[@]}"', APP],
+    ['GLOBIGNORE=.git; rm -f *env', '.env'],
+    ['declare -n name=f; f=notes.txt; rm $name', /cannot|unknown|not known/i],
   ])
   passes(scratch, [
     'rm \'*.txt\' "note?.txt" \\*.txt',
@@ -286,6 +293,18 @@ describe('wrappers', () => {
     ['ssh prod rm -rf data', /on prod: ~\/data/],
     ['ssh prod bash <<EOF\nrm -rf /srv/uploads\nEOF', /on prod: \/srv\/uploads/],
     ['ssh prod "echo A=1 > app/.env"', /on prod/],
+    ['uv run --env-file .env rm notes.txt', NOTES],
+    ['doppler run --fallback saved -- rm notes.txt', NOTES],
+    ["doppler run --command='rm notes.txt'", NOTES],
+    ['dotenv -c production -- rm notes.txt', NOTES],
+    ['dotenv run -- rm notes.txt', NOTES],
+    ['nix develop .#ci -c rm notes.txt', NOTES],
+    ['micromamba run -n app rm notes.txt', NOTES],
+    ['parallel --halt now,fail=1 rm ::: notes.txt', NOTES],
+    ['uv --directory src run rm app.ts', APP],
+    ['mise exec -- git checkout -- .', APP],
+    ["gcloud compute ssh web --zone a --command 'rm -rf /srv/uploads'", /web/],
+    ["vagrant ssh -c 'rm -rf /srv/uploads'", /uploads/],
   ])
   passes(scratch, [
     'sudo -l rm notes.txt',
@@ -340,6 +359,10 @@ describe('lists of files', () => {
     ['find ~/Documents -user me -delete', '~/Documents/thesis.txt'],
     ['find /var/lib/no-such-database -type f -delete', /part of the system/],
     ['fd -e txt -x rm', NOTES],
+    ['echo notes.txt | xargs -n 1 -ri cp README.md {}', NOTES],
+    ["rg -L -l 'my notes' | xargs rm", NOTES],
+    ["grep -lP 'my (notes|x)' *.txt | xargs rm", NOTES],
+    ['grep -l --invert-match zzz *.txt | xargs rm', NOTES],
   ])
   passes(scratch, [
     'ls docs | xargs -I{} rm docs/{}',

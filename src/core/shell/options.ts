@@ -6,6 +6,8 @@ interface Given {
 export interface OptionSyntax {
   /** The options that take a value, separated by spaces: `-t --target-directory`. */
   valued?: string
+  /** The letters whose value is optional, and so only ever attached: `-i` in `sed -i.bak`. */
+  attached?: string
   /** Wrappers stop reading options at the program that they run. */
   stopsAtOperand?: boolean
 }
@@ -17,7 +19,7 @@ export class Options {
   readonly operandsBeforeDashes: number | undefined
   private readonly given: Given[] = []
 
-  constructor(args: readonly string[], { valued = '', stopsAtOperand = false }: OptionSyntax = {}) {
+  constructor(args: readonly string[], { valued = '', attached = '', stopsAtOperand = false }: OptionSyntax = {}) {
     const takesValue = (name: string): boolean => ` ${valued} `.includes(` ${name} `)
     let at = 0
     while (at < args.length) {
@@ -37,8 +39,9 @@ export class Options {
       } else {
         for (let letter = 1; letter < arg.length; letter++) {
           const name = `-${arg[letter]}`
-          const isValued = takesValue(name)
-          this.given.push({ name, value: isValued ? arg.slice(letter + 1) || args[at++] : undefined })
+          const rest = arg.slice(letter + 1)
+          const isValued = takesValue(name) || (rest !== '' && attached.includes(name))
+          this.given.push({ name, value: isValued ? rest || args[at++] : undefined })
           if (isValued) break
         }
       }
@@ -51,7 +54,7 @@ export class Options {
     const names = spellings.split(' ')
     const opposites = names.filter((name) => name[1] === '-').map((name) => `--no-${name.slice(2)}`)
     const last = this.given.findLast(({ name }) => opposites.includes(name) || spells(name, names))
-    return last !== undefined && !opposites.includes(last.name)
+    return last !== undefined && spells(last.name, names)
   }
 
   values(spellings: string): string[] {

@@ -9,7 +9,8 @@ import type { View } from '../view.ts'
 import { type Copying, collisions } from './collisions.ts'
 import { NOTHING, type Rule } from './rule.ts'
 
-const VALUED = '-t -S --target-directory --suffix'
+const INTO = '-t --target --target-directory'
+const VALUED = `${INTO} -S --suffix --no-preserve --sparse`
 
 export const copyRule: Rule = {
   id: 'files.replace',
@@ -29,7 +30,7 @@ export const copyRule: Rule = {
     'cp -r src /tmp/src-copy',
   ],
 
-  async read({ program, args, stdin }, { files }) {
+  async read({ program, executable, args, stdin }, { files, inspection, launcher }) {
     const options = new Options(args, {
       valued: program === 'install' ? `${VALUED} -m -o -g --mode --owner --group` : VALUED,
     })
@@ -41,13 +42,17 @@ export const copyRule: Rule = {
     const keeps =
       clobbering.includes('-n') ||
       (clobbering.includes('-i') && stdin === NO_OUTPUT) ||
-      options.value('--update') === 'none'
-    const replaces = keeps || options.has('-b --backup') ? 'never' : options.has('-u --update') ? 'newer' : 'always'
+      options.value('--update')?.startsWith('none')
+    const isUpdating = options.has('-u --update') && options.value('--update') !== 'all'
+    const replaces = keeps || backsUp(options) ? 'never' : isUpdating ? 'newer' : 'always'
     const copying: Copying = { replaces, followsLink: program === 'cp' && !options.has('--remove-destination') }
+
+    const slashMeansContents =
+      executable?.endsWith('cp') && !executable.endsWith('gcp') && inspection?.places.whereabouts.platform === 'macos'
 
     const effects: Effect[] = []
     const statuses: Status[] = []
-    for (const { from, to } of await pairsOf(options, files, true)) {
+    for (const { from, to } of await pairsOf(options, files, true, slashMeansContents)) {
       const [source, target] = [await files.stat(from, !isRecursive), await files.stat(to, false)]
       const isBlocked = source?.kind === 'folder' && (!isRecursive || (isMove && (await files.list(to))?.length))
       const canArrive = await files.test(
@@ -57,12 +62,14 @@ export const copyRule: Rule = {
       )
       statuses.push(isBlocked ? 'failed' : canArrive, await files.test(from, false, () => true))
       const isItself = isKnown(from + to) && (await files.resolve(from, true)) === (await files.resolve(to, true))
+      // Whether `cp -R a/ .` copies `a` onto itself depends on the system, which only a second reading sees.
+      if (isItself && !inspection && from.endsWith('/')) launcher.world.meetUnknownCode()
       if (isBlocked || isItself) continue
       for (const effect of await collisions(from, to, copying, files)) effects.push(effect)
       const arrives =
         canArrive !== 'failed' &&
         !(program === 'cp' && options.has('-s -l --symbolic-link --link')) &&
-        !(target && replaces !== 'always' && !options.has('-b --backup'))
+        !(target && replaces !== 'always' && !backsUp(options))
       if (arrives)
         effects.push({ kind: isMove ? 'move' : 'copy', from: isMove ? from.replace(/(?<=.)\/+$/, '') : from, to })
     }
@@ -89,10 +96,10 @@ export const linkRule: Rule = {
 
   async read({ args }, { files }) {
     const options = new Options(args, { valued: VALUED })
-    if (options.operands.length === 1 && !options.has('-t --target-directory')) options.operands.push('.')
+    if (options.operands.length === 1 && !options.has(INTO)) options.operands.push('.')
     const effects: Effect[] = []
     for (const { from, to } of await pairsOf(options, files, !options.has('-n -h --no-dereference'))) {
-      const isForced = options.has('-f --force') && !options.has('-b --backup')
+      const isForced = options.has('-f --force') && !backsUp(options)
       if (isForced) effects.push({ kind: 'overwrite', path: to, followsLink: false })
       else if (await files.stat(to, false)) continue
       // A hard link is no copy either: writing through it changes the original.
@@ -103,13 +110,21 @@ export const linkRule: Rule = {
   },
 }
 
-/** Where each source lands: at the last operand, or inside it when that is a folder. */
+function backsUp(options: Options): boolean {
+  return options.has('-b --backup') && !['none', 'off'].includes(options.value('--backup') ?? '')
+}
+
+/**
+ * Where each source lands: at the last operand, or inside it when that is a folder. BSD's `cp -R a/ b` copies what is
+ * in `a`, where GNU's makes `b/a`.
+ */
 export async function pairsOf(
   options: Options,
   files: View,
   followsTarget: boolean,
+  slashMeansContents = false,
 ): Promise<{ from: string; to: string }[]> {
-  const folder = options.value('-t --target-directory')
+  const folder = options.value(INTO)
   const { operands } = options
   // One unknown word may be several.
   const words = folder === undefined && operands.length === 1 && operands[0] === ANY ? [ANY, ANY] : operands
@@ -127,6 +142,7 @@ export async function pairsOf(
     .filter((from) => from !== '')
     .map((from) => {
       const name = options.has('--parents') ? from : baseName(from).replaceAll(ANY, NAME)
-      return { from, to: isFolder && !becomesTarget ? child(target, name) : target }
+      const isContents = slashMeansContents && from.endsWith('/')
+      return { from, to: isFolder && !becomesTarget && !isContents ? child(target, name) : target }
     })
 }

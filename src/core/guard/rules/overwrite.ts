@@ -1,6 +1,6 @@
 import { baseName, child, normalize } from '../../paths.ts'
 import { Options } from '../../shell/options.ts'
-import { filtered, sedParts } from '../../shell/programs/filters.ts'
+import { filtered, sedOptions, sedParts } from '../../shell/programs/filters.ts'
 import { inputOf } from '../../shell/programs/input.ts'
 import { commandLine } from '../../shell/quote.ts'
 import { NO_OUTPUT, type Stream, UNKNOWN_OUTPUT } from '../../shell/stream.ts'
@@ -72,6 +72,8 @@ function rewrite(path: string, content: Stream, { files }: Surroundings, isAppen
   return isEdit ? [] : write(path, content, isAppending)
 }
 
+const DELETES_EVERY_LINE = ['d', '1,$d', '/.*/d', '/^/d']
+
 const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Reading> = {
   tee({ args, stdin }) {
     const options = new Options(args)
@@ -114,14 +116,12 @@ const WRITERS: Record<string, (call: Call, surroundings: Surroundings) => Readin
     return isInPlace ? { effects: paths.flatMap((path) => write(path, UNKNOWN_OUTPUT, true)) } : NOTHING
   },
   sed({ args }) {
-    const options = new Options(
-      args.filter((arg) => arg !== ''),
-      { valued: '-e --expression' },
-    )
+    const options = sedOptions(args.filter((arg) => arg !== ''))
     const { script, paths } = sedParts(options)
     // With `-n`, a script that only substitutes prints nothing back into the file.
-    const empties = script === 'd' || (options.has('-n --quiet') && /^s(.).*\1.*\1g?$/.test(script))
-    if (empties) return { effects: paths.flatMap((path) => write(path, NO_OUTPUT)) }
+    const empties =
+      DELETES_EVERY_LINE.includes(script) || (options.has('-n --quiet --silent') && /^s(.).*\1.*\1g?$/.test(script))
+    if (empties && !options.value('-i --in-place')) return { effects: paths.flatMap((path) => write(path, NO_OUTPUT)) }
     // An edit loses nothing, but the file is no longer as it was.
     return { effects: paths.flatMap((path) => write(path, UNKNOWN_OUTPUT, true)) }
   },

@@ -9,7 +9,7 @@ import { type Copying, collisions } from './collisions.ts'
 import { NOTHING, type Rule } from './rule.ts'
 
 const VALUED =
-  '-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --chmod --chown --port --bwlimit --timeout --backup-dir --link-dest --log-file --suffix --max-size --min-size'
+  '-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --chmod --chown --port --bwlimit --timeout --backup-dir --link-dest --log-file --suffix --max-size --min-size --compare-dest --copy-dest --partial-dir --temp-dir --password-file --out-format --info --debug --max-delete --modify-window --compress-level --block-size --contimeout --usermap --groupmap --iconv'
 const DELETING = '--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded'
 export const REMOTE = /^(?![a-z]:[\\/])(?:rsync:\/\/|[^/]+:)/i
 
@@ -58,12 +58,13 @@ export const rsyncRule: Rule = {
         source?.kind === 'folder' || seen?.kind === 'folder' || target.endsWith('/') || sources.length > 1
       const name = isContents || !isIntoFolder ? '' : baseName(from.replace(REMOTE, ''))
       const to = child(name ? target : `${target}${isContents ? '/' : ''}`, name)
-      if (source?.kind === 'folder' && !isRecursive) continue
+      // With `--dirs`, `--delete` reaches all that is directly in the destination.
+      if (source?.kind === 'folder' && !isRecursive && !(mirrors && options.has('-d --dirs'))) continue
       if (seen?.kind === 'unknown' && mirrors)
         effects.push({ kind: 'delete', path: child(to, NAME), isRecursive: true })
       const copying: Copying = { replaces, followsLink: false, mirrors, ...skipsOf(options, name) }
       for (const effect of await collisions(from, to, copying, files)) effects.push(effect)
-      if (!isRemote && !isFiltered && replaces === 'always')
+      if (!isRemote && !isFiltered && (isRecursive || source?.kind !== 'folder') && replaces === 'always')
         effects.push({ kind: options.has('--remove-source-files') ? 'move' : 'copy', from, to })
     }
     return { effects, safer, isFallible: true }

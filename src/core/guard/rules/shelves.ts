@@ -16,8 +16,8 @@ const PLATFORMS = `heroku fly flyctl vercel vc netlify ntl netlify-cli railway w
 /** Where several claim a program, they are asked in this order. */
 export const SHELVES: readonly Shelf[] = [
   [
-    `rm unlink shred srm rimraf del del-cli premove tee sponge truncate dd sort sed perl curl wget scp openssl cp mv install ln
-    mkdir rmdir touch mktemp rsync tar zip unzip gzip bzip2 xz zstd chmod chown chgrp crontab mkfs newfs mke2fs mkdosfs mkntfs
+    `rm unlink shred srm rimraf del del-cli premove tee sponge truncate dd sort sed perl curl wget scp pg_dump openssl cp mv install ln
+    mkdir rmdir touch mktemp rsync tar zip unzip gzip gunzip bzip2 bunzip2 xz unxz chmod chown chgrp crontab mkfs newfs mke2fs mkdosfs mkntfs
     mkswap blkdiscard pvcreate pvremove lvremove vgremove wipefs sgdisk sfdisk fdisk parted cryptsetup diskutil zfs zpool`,
     async () => (await import('./files.ts')).FILE_READERS,
   ],

@@ -27,7 +27,8 @@ async function itemsFor({ name, value, append, index }: Syntax.Assignment, expan
     return [...((append && before) || []), ...items]
   }
   const text = expandText(value, expansion)
-  if (!index) return [append ? (before ? (before[0] ?? '') : ANY) + text : text]
+  // Without an index it sets the first element of an array, and the others stay.
+  if (!index) return [append ? (before ? (before[0] ?? '') : ANY) + text : text, ...(before?.slice(1) ?? [])]
   const items = [...(before ?? [])]
   items[/^\d+$/.test(index.value) ? Math.min(Number(index.value), items.length) : items.length] = text
   return items
@@ -59,6 +60,12 @@ export async function declare(
     names.push(arg.name)
     state = withVariable(state, arg.name, await itemsFor(arg, expansion))
   }
+  // A reference, and a variable that changes the case of its value, do not give back what was assigned.
+  if (
+    program !== 'export' &&
+    words.some((word) => word[0] === '-' && [...'nlu'].some((letter) => word.includes(letter)))
+  )
+    state = names.reduce((now, name) => withVariable(now, name, [ANY]), state)
   const isExporting = program === 'export' || words.some((word) => /^-\w*x/.test(word))
   const known = names.filter((name) => state.variables.has(name))
   return isExporting ? { ...state, exported: new Set([...state.exported, ...known]) } : state

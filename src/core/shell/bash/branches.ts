@@ -41,7 +41,9 @@ export async function runCase(node: Syntax.Case, start: State, scope: Scope): Pr
 function matches(subject: string, word: Syntax.Word, expansion: Expansion): Status {
   const pattern = expandPattern(word, expansion)
   if (pattern === '*') return 'ok'
-  return isLiteral(subject + pattern) ? statusOf(matcherOf(pattern)(subject)) : 'either'
+  return isLiteral(subject + pattern)
+    ? statusOf(matcherOf(pattern, expansion.state.options.has('nocasematch'))(subject))
+    : 'either'
 }
 
 export async function runTest(node: Syntax.TestCommand, start: State, scope: Scope): Promise<Outcome[]> {

@@ -49,6 +49,8 @@ function setAll(state: State, names: readonly string[], items: readonly string[]
 function leave(flow: Outcome['flow']): Builtin {
   return ({ args: [code = ''] }, state, { canReturn, canBreak }) => {
     if (flow !== 'exit' && !(flow === 'return' ? canReturn : canBreak)) return ending(state, 'either')
+    if (flow === 'break' || flow === 'continue')
+      return [{ state, flow, status: 'either', outerLoops: Number(code) > 1 ? Number(code) - 1 : 0 }]
     return [{ state, flow, status: /^\d+$/.test(code) ? statusOf(code === '0') : 'either' }]
   }
 }

@@ -27,6 +27,7 @@ export async function changeFolder(call: Call, state: State, scope: Scope): Prom
 }
 
 export async function pushFolder(call: Call, state: State, scope: Scope): Promise<Outcome[]> {
+  if (call.args[0] === '-n') return ending({ ...state, folderStack: [...state.folderStack, ANY] }, 'ok')
   const isRotation = call.args.length === 0 || /^[-+]\d/.test(call.args[0] ?? '')
   const outcomes = await changeFolder(isRotation ? { ...call, args: [ANY] } : call, state, scope)
   const folderStack = [...state.folderStack, state.cwd]

@@ -32,7 +32,9 @@ export async function expandWords(words: readonly Syntax.Word[], expansion: Expa
         if (!hasWildcard(pattern) || state.options.has('noglob')) args.push(text)
         else {
           const files = scope.world.filesAt(siteOf(state, scope))
-          for (const match of await expandGlob(pattern, files, state.options, scope.world)) args.push(match)
+          // Setting GLOBIGNORE turns `dotglob` on. What it leaves out is not followed.
+          const options = state.variables.get('GLOBIGNORE')?.[0] ? new Set(state.options).add('dotglob') : state.options
+          for (const match of await expandGlob(pattern, files, options, scope.world)) args.push(match)
         }
       }
     }

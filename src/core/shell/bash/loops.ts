@@ -105,6 +105,8 @@ async function repeat(round: Round, start: State): Promise<Outcome[]> {
 function sortRound(outcomes: readonly Outcome[], finished: Outcome[]): State[] {
   const going: State[] = []
   for (const outcome of outcomes) {
+    // There may be no outer loop, so it is also followed as if it left only this one.
+    if (outcome.outerLoops) finished.push({ ...outcome, outerLoops: outcome.outerLoops - 1 })
     if (!outcome.flow || outcome.flow === 'continue') going.push(outcome.state)
     else finished.push(outcome.flow === 'break' ? { state: outcome.state, status: 'either' } : outcome)
   }

@@ -27,6 +27,8 @@ export interface Outcome {
   readonly status: Status
   /** Set while leaving a loop, a function or the shell. */
   readonly flow?: 'break' | 'continue' | 'return' | 'exit' | undefined
+  /** How many more loops a `break 2` or `continue 2` leaves, beyond the nearest. */
+  readonly outerLoops?: number | undefined
   /** What has certainly run if it failed. */
   readonly ifFailed?: { readonly moment: Moment } | undefined
 }

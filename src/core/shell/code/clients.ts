@@ -20,10 +20,12 @@ export function clientCommands({ code, literals }: Source, values: Values): stri
   const sql = firstArguments(QUERY).filter(isKnown).join(';\n')
   const files = firstArguments(SQLITE)
   const [bucket = ANY] = firstArguments(/\.Bucket(?=\()/g)
+  const emptiedModel = /\.(\w{1,80})\.deleteMany\((?:\{ ?\})?\)/.exec(code)?.[1]
   const commands: [applies: unknown, ...words: string[]][] = [
     [sql && files.length === 1 && isKnown(String(files)), 'sqlite3', ...files, sql],
     [sql && files.length === 0 && mentions(SERVER) && !mentions(/sqlite/), 'psql', '-c', sql],
     [/\.drop_all\(/.test(code) && !mentions(/sqlite:\/\/(?:\/:memory:)?$/), 'psql', '-c', 'DROP SCHEMA public CASCADE'],
+    [mentions(/prisma/i) && emptiedModel, 'psql', '-c', `DELETE FROM ${emptiedModel}`],
     [/\.flush(?:all|db)\(/i.test(code), 'redis-cli', 'flushall'],
     [/\.drop(?:_d|D)atabase\(/.test(code), 'mongosh', '--eval', 'db.dropDatabase()'],
     [

@@ -7,7 +7,7 @@ import type { Call, Launcher, Program, Result } from '../world.ts'
 
 export const ENGINES = 'docker podman nerdctl finch docker-compose podman-compose'
 export const ENGINE_VALUED =
-  '-H -c -l -f -p --host --context --connection --url --config --log-level --namespace --file --project-name --project-directory --profile --env-file --ansi --progress --parallel'
+  '-H -c -l -f -p --host --context --connection --url --config --log-level --namespace --file --project-name --project-directory --profile --env-file --ansi --progress --parallel --tlscacert --tlscert --tlskey'
 
 export const KUBECTLS = 'kubectl oc k kubecolor'
 export const KUBECTL_VALUED =
@@ -18,7 +18,7 @@ export const VOLUMES_FOLDER = '/var/lib/docker/volumes'
 
 /** `run` has a hundred options, and all but these take a value. */
 const RUN_SWITCH =
-  /^--(?:rm|detach|interactive|tty|init|privileged|read-only|publish-all|quiet|build|service-ports|use-aliases|remove-orphans|quiet-pull|oom-kill-disable|sig-proxy|replace|latest|dry-run|help|no-.*)$/
+  /^--(?:rm|detach|interactive|tty|init|privileged|read-only|publish-all|quiet|build|service-ports|use-aliases|remove-orphans|quiet-pull|quiet-build|use-api-socket|disable-content-trust|env-host|rmi|oom-kill-disable|sig-proxy|replace|latest|dry-run|help|no-.*)$/
 
 /** Images that start the tool they are named after. */
 const TOOL_IMAGE = /^(?:terraform|kubectl|helm|rclone|flyway|liquibase|migrate|aws(?=-cli$))/

@@ -56,14 +56,20 @@ const awk = filter('-F -v -f', (options) => {
   return { paths, transform: options.hasOnly('-F') ? awkTransform(script, options.value('-F')) : undefined }
 })
 
-/** The script is the first operand, unless `-e` gives it. */
+const SED_VALUED = '-e -f --expression --file'
+
+export function sedOptions(args: readonly string[]): Options {
+  return new Options(args, { valued: SED_VALUED, attached: '-i' })
+}
+
+/** The script is the first operand, unless `-e` or `-f` gives it. */
 export function sedParts(options: Options): { script: string; paths: string[] } {
   const scripts = options.values('-e --expression')
-  const [script = '', ...paths] = scripts.length > 0 ? [scripts.join(';'), ...options.operands] : options.operands
+  const [script = '', ...paths] = options.has(SED_VALUED) ? [scripts.join(';'), ...options.operands] : options.operands
   return { script, paths }
 }
 
-const sed = filter('-e -f --expression --file', (options) => {
+const sed = filter(SED_VALUED, (options) => {
   const { script, paths } = sedParts(options)
   return {
     paths,
@@ -86,9 +92,7 @@ export const FILTERS: Record<string, Program> = {
   tr: filter('', (options) => ({ paths: [], transform: trTransform(options) })),
   awk,
   sed: (call, launcher) =>
-    call.args.some((arg) => /^-[nEr]*i[nEr]*$|^--in-place$/.test(arg))
-      ? launcher.world.run(call, launcher)
-      : sed(call, launcher),
+    sedOptions(call.args).has('-i --in-place') ? launcher.world.run(call, launcher) : sed(call, launcher),
   base64: filter('', (options) => ({
     paths: options.operands,
     transform: options.has('-d -D --decode') ? decodeBase64 : undefined,

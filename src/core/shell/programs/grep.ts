@@ -24,7 +24,7 @@ export function searchOf(args: readonly string[]): { options: Options; patterns:
 
 export function grep(call: Call, { world }: Launcher): Result {
   const { options, patterns, paths } = searchOf(call.args)
-  if (options.has('-l -L --files --files-with-matches --files-without-match')) {
+  if (options.has('-l --files --files-with-matches') || listsUnmatched(call, options)) {
     return printing(
       call,
       lazyStream(() => matchingFiles(call, options, patterns, paths, world)),
@@ -44,12 +44,21 @@ export function grep(call: Call, { world }: Launcher): Result {
   return printing(call, filtered(inputOf(call, paths, world), select, world))
 }
 
+/** To ripgrep, `-L` means following links. */
+function listsUnmatched({ program }: Call, options: Options): boolean {
+  return options.has(`--files-without-match${program === 'rg' ? '' : ' -L'}`)
+}
+
 export function regexFor(program: string, options: Options, patterns: readonly string[]): RegExp | undefined {
   if (patterns.length === 0 || !isLiteral(patterns.join(''))) return undefined
   const isFixed = program === 'fgrep' || options.has('-F --fixed-strings')
-  const isExtended = isFixed || program !== 'grep' || options.has('-E -P --extended-regexp')
+  const isExtended = isFixed || program !== 'grep' || options.has('-E -P --extended-regexp --perl-regexp')
   const regex = regexOf(patterns.map((p) => (isFixed ? escapeRegex(p) : p)).join(isExtended ? '|' : '\\|'), isExtended)
-  const [before, after] = options.has('-x') ? ['^', '$'] : options.has('-w') ? ['\\b', '\\b'] : ['', '']
+  const [before, after] = options.has('-x --line-regexp')
+    ? ['^', '$']
+    : options.has('-w --word-regexp')
+      ? ['\\b', '\\b']
+      : ['', '']
   return regex && new RegExp(`${before}(?:${regex.source})${after}`, options.has('-i --ignore-case') ? 'im' : 'm')
 }
 
@@ -68,7 +77,7 @@ async function matchingFiles(
   const candidates: string[] = []
   for (const start of paths.length > 0 ? paths : ['.']) {
     const extent = await walk(start, files, world, 'start', ({ path, name, seen, depth }) => {
-      const isHidden = isRipgrep && depth > 0 && name[0] === '.' && !options.has('--hidden -u')
+      const isHidden = isRipgrep && depth > 0 && name[0] === '.' && !options.has('--hidden -. -u --unrestricted')
       const isIncluded = includes.length === 0 || includes.some((matches) => matches(name))
       if (seen.kind === 'file' && isIncluded && !isHidden) candidates.push(paths.length > 0 ? path : path.slice(2))
       return !isHidden && !skipsFolder.some((matches) => matches(name))
@@ -78,12 +87,16 @@ async function matchingFiles(
   const separator = options.has('-Z -0 --null') ? '\0' : '\n'
   const regex = regexFor(call.program, options, patterns)
   // Whole files are searched only for patterns without repeats, whose cost is linear.
-  if (!regex || /[*+{]/.test(regex.source) || options.has('-v') || candidates.length > MOST_FILES_READ) {
+  if (
+    !regex ||
+    /[*+{]/.test(regex.source) ||
+    options.has('-v -S --invert-match --smart-case') ||
+    candidates.length > MOST_FILES_READ
+  ) {
     return { text: asLines(candidates, separator), isExact: false }
   }
   const texts = await Promise.all(candidates.map((path) => files.read(path)))
-  const isWanted = (text: string): boolean =>
-    text === ANY || regex.test(text) !== options.has('-L --files-without-match')
+  const isWanted = (text: string): boolean => text === ANY || regex.test(text) !== listsUnmatched(call, options)
   return {
     text: asLines(
       candidates.filter((_, at) => isWanted(texts[at] as string)),

@@ -21,6 +21,8 @@ export const SHELLS: Record<string, Program> = {
   cmd,
   wsl,
   ssh,
+  gcloud: viaSsh('--command', '--zone --project --account'),
+  vagrant: viaSsh('-c --command'),
   su: commandOption('-c -s -g -u --command --shell'),
   script: commandOption('-c --command'),
   'nix-shell': commandOption('--run --command'),
@@ -77,6 +79,16 @@ function commandOption(valued: string): Program {
   return (call, launcher) => {
     const script = new Options(call.args, { valued }).value('-c --command --run')
     return script === undefined ? launcher.world.run(call, launcher) : launcher.runScript(script, call, ['sh'])
+  }
+}
+
+/** A tool whose `ssh` verb takes the machine as an operand and the command as an option. */
+function viaSsh(command: string, otherValued = ''): Program {
+  return (call, launcher) => {
+    const options = new Options(call.args, { valued: `${command} ${otherValued}` })
+    const [verb, script] = [options.operands.indexOf('ssh'), options.value(command)]
+    if (verb < 0 || script === undefined) return launcher.world.run(call, launcher)
+    return ssh({ ...call, args: [options.operands[verb + 1] ?? 'default', script] }, launcher)
   }
 }
 

@@ -17,6 +17,10 @@ interface Wrapper {
   keepsSubcommand?: boolean
   /** With any other first word it runs that, as `yarn rimraf` does. */
   runsBare?: boolean
+  /** The subcommand may be left out. */
+  isSubcommandOptional?: boolean
+  /** The command follows the first of these words, whatever options come before. */
+  after?: string
   /** Options that name the folder to run in. */
   chdir?: string
   /** Options that make it read its command as shell text. */
@@ -30,10 +34,15 @@ const SUDO: Wrapper = {
   chdir: '-D --chdir',
   inert: '-l -v -e -K --list --edit',
 }
-const NPX: Wrapper = { valued: '-p -w --package --workspace --prefix', shell: '-c --call' }
+const NPX: Wrapper = {
+  valued: '-p -w --package --workspace --prefix --registry --cache --loglevel',
+  shell: '-c --call',
+}
 const PYTHON_RUNNER: Wrapper = {
   subcommands: 'run',
-  valued: '-n -p --name --prefix --with --python --project --group --extra',
+  valued:
+    '-n -p -e -w -C -P --name --prefix --cwd --directory --environment --env-file --package --python --project --with --with-editable --with-requirements --group --only-group --no-group --extra --index --index-url',
+  chdir: '--cwd --directory',
 }
 
 const TABLE: Record<string, Wrapper> = {
@@ -53,11 +62,11 @@ const TABLE: Record<string, Wrapper> = {
   busybox: {},
   shx: {},
   'cross-env': {},
-  dotenv: { valued: '-e -v -f' },
-  'dotenv-cli': { valued: '-e -v' },
+  dotenv: { valued: '-c -e -v -f --file', subcommands: 'run', isSubcommandOptional: true },
+  'dotenv-cli': { valued: '-c -e -v' },
   'env-cmd': { valued: '-e -f --file --environments' },
   'aws-vault': { subcommands: 'exec', valued: '-d --duration --region', skips: 1 },
-  infisical: { subcommands: 'run', valued: '--env --path --projectId' },
+  infisical: { subcommands: 'run', valued: '--env --path --projectId', shell: '-c --command', after: '--' },
   railway: { subcommands: 'run', valued: '-e -s --environment --service' },
   uvx: { valued: '-p --from --with --python' },
   pipx: { subcommands: 'run', valued: '--spec --python' },
@@ -67,23 +76,24 @@ const TABLE: Record<string, Wrapper> = {
   lando: { subcommands: 'artisan php wp drush mysql psql', keepsSubcommand: true },
   microk8s: { subcommands: 'kubectl helm', keepsSubcommand: true },
   k3s: { subcommands: 'kubectl', keepsSubcommand: true },
-  rtk: { subcommands: 'proxy', runsBare: true },
+  rtk: { subcommands: 'proxy', isSubcommandOptional: true },
   time: { valued: '-f -o --format --output' },
   nice: { valued: '-n --adjustment' },
   ionice: { valued: '-c -n --class --classdata' },
-  stdbuf: { valued: '-i -o -e' },
+  stdbuf: { valued: '-i -o -e --input --output --error' },
   caffeinate: { valued: '-t -w' },
   strace: { valued: '-e -o -p -s' },
   sshpass: { valued: '-p -f -d' },
   timeout: { valued: '-k -s --kill-after --signal', skips: 1 },
-  'xvfb-run': { valued: '-e -f -n -p -s' },
+  'xvfb-run': { valued: '-e -f -n -p -s --server-args --server-num' },
   gosu: { skips: 1 },
-  dotenvx: { subcommands: 'run', valued: '-f -e' },
-  doppler: { subcommands: 'run', valued: '-p -c --project --config' },
-  op: { subcommands: 'run', valued: '--env-file' },
+  'su-exec': { skips: 1 },
+  dotenvx: { subcommands: 'run', valued: '-f -e', after: '--' },
+  doppler: { subcommands: 'run', valued: '-p -c -t --project --config --token', shell: '--command', after: '--' },
+  op: { subcommands: 'run', valued: '--env-file', after: '--' },
   chrt: { skips: 1 },
   taskset: { skips: 1 },
-  flock: { valued: '-w -E --timeout', skips: 1, shell: '-c --command' },
+  flock: { valued: '-w -E --wait --timeout --conflict-exit-code', skips: 1, shell: '-c --command' },
   npx: NPX,
   pnpx: NPX,
   bunx: NPX,
@@ -104,9 +114,17 @@ const TABLE: Record<string, Wrapper> = {
   hatch: PYTHON_RUNNER,
   rye: PYTHON_RUNNER,
   conda: PYTHON_RUNNER,
+  mamba: PYTHON_RUNNER,
+  micromamba: PYTHON_RUNNER,
+  pixi: PYTHON_RUNNER,
   bundle: { subcommands: 'exec' },
   direnv: { subcommands: 'exec', skips: 1 },
-  mise: { subcommands: 'exec x' },
+  mise: { subcommands: 'exec x', valued: '-C --cd', chdir: '-C --cd', after: '--' },
+  nix: { subcommands: 'develop shell', after: '-c --command' },
+  asdf: { subcommands: 'exec' },
+  rbenv: { subcommands: 'exec' },
+  pyenv: { subcommands: 'exec' },
+  corepack: { subcommands: 'npm npx pnpm yarn', keepsSubcommand: true },
 }
 
 // After a package manager, `rm` and `install` are its own commands. Only these packages delete files or run commands.
@@ -140,6 +158,7 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
   const read = [new Options(call.program === 'env' ? call.args.flatMap(splitEnvString) : call.args, syntax)]
   let words = read[0]?.operands ?? []
   const given = (spellings = ''): boolean => spellings !== '' && read.some((options) => options.has(spellings))
+  const givenValue = (spellings = ''): string | undefined => read.flatMap((options) => options.values(spellings)).at(-1)
   const readOn = (count: number): void => {
     read.push(new Options(words.slice(count), syntax))
     words = read.at(-1)?.operands ?? []
@@ -157,21 +176,22 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
   if (wrapper.subcommands) {
     const isSubcommand = wrapper.subcommands.split(' ').includes(words[0] ?? '')
     if (isSubcommand && !wrapper.keepsSubcommand) readOn(1)
-    const namesScript = wrapper.runsBare && call.program !== 'rtk' && (!isSubcommand || call.args.includes('run'))
-    const isWrapping = namesScript ? isFollowed(words) : isSubcommand || wrapper.runsBare
+    const namesScript = wrapper.runsBare && (!isSubcommand || call.args.includes('run'))
+    const isWrapping = namesScript ? isFollowed(words) : isSubcommand || wrapper.isSubcommandOptional
     if (!isWrapping) return launcher.world.run(call, launcher)
   }
   if (wrapper.skips) readOn(wrapper.skips)
-  if (call.program === 'mise' && words.includes('--')) words = words.slice(words.indexOf('--') + 1)
+  const marker = call.args.findIndex((arg) => wrapper.after?.split(' ').includes(arg))
+  if (marker >= 0) words = call.args.slice(marker + 1)
 
   const exported = new Map(call.program === 'env' && given('-i --ignore-environment') ? [] : call.exported)
   for (; /^(?:\w+=|-$)/.test(words[0] ?? ''); words = words.slice(1)) {
     const [name = '', ...value] = (words[0] as string).split('=')
     exported.set(name, value.join('='))
   }
-  const folder = read.map((options) => options.value(wrapper.chdir ?? '')).find((value) => value !== undefined)
+  const folder = givenValue(wrapper.chdir)
   const inner = { ...call, exported, cwd: folder ? launcher.world.filesAt(call).absolute(folder) : call.cwd }
-  if (given(wrapper.shell)) return launcher.runScript(words.join(' '), inner, ['sh'])
+  if (given(wrapper.shell)) return launcher.runScript(givenValue(wrapper.shell) ?? words.join(' '), inner, ['sh'])
 
   const [program, ...args] = words
   if (program !== undefined) return launcher.launch({ ...inner, program: programOf(program), args })

@@ -9,12 +9,9 @@ import { inputOf } from './input.ts'
 const VALUED = '-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars'
 
 export async function xargs(call: Call, launcher: Launcher): Promise<Result> {
-  const args = call.args.map((arg, at) =>
-    /^-i(?:\{\})?$/.test(arg) && call.args.slice(0, at).every(isFlag) ? '-I{}' : arg,
-  )
-  const options = new Options(args, { valued: VALUED, stopsAtOperand: true })
+  const options = new Options(call.args, { valued: VALUED, attached: '-e -i -l', stopsAtOperand: true })
   const words = options.operands.length > 0 ? options.operands : ['echo']
-  const placeholder = options.value('-I -J --replace') ?? (options.has('--replace') ? '{}' : undefined)
+  const placeholder = options.value('-I -J -i --replace') ?? (options.has('-i --replace') ? '{}' : undefined)
   const delimiter = options.has('-0 --null') ? '\0' : options.value('-d --delimiter')
   const { text, isExact } = await inputOf(call, options.values('-a --arg-file'), launcher.world).read()
 
@@ -40,13 +37,12 @@ export async function xargs(call: Call, launcher: Launcher): Promise<Result> {
   return isExact ? result : { ...result, moment: call.moment, stdout: joinStreams([result.stdout], false) }
 }
 
-function isFlag(arg: string): boolean {
-  return arg[0] === '-'
-}
-
 /** GNU parallel: like `xargs -I{}`, but through a shell. */
 export async function parallel(call: Call, launcher: Launcher): Promise<Result> {
-  const options = new Options(call.args, { valued: '-j -n -N -P -a --jobs --max-args', stopsAtOperand: true })
+  const options = new Options(call.args, {
+    valued: '-j -n -N -P -a -d -L --jobs --max-args --halt --joblog --timeout --delay --retries --colsep --results',
+    stopsAtOperand: true,
+  })
   const listAt = options.operands.indexOf(':::')
   const template = (listAt < 0 ? options.operands : options.operands.slice(0, listAt)).join(' ')
   const piped = async (): Promise<string[]> =>

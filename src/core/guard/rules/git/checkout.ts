@@ -38,7 +38,9 @@ export const checkoutRule: Rule = {
 
 async function readCheckout({ program, args }: Call, surroundings: Surroundings): Promise<Effect[]> {
   const isSwitch = program === 'git switch'
-  const options = new Options(args, { valued: isSwitch ? '-c -C --create --force-create --orphan' : '-b -B --orphan' })
+  const options = new Options(args, {
+    valued: `--orphan --conflict ${isSwitch ? '-c -C --create --force-create' : '-b -B'}`,
+  })
   const { operands, operandsBeforeDashes } = options
   const [first] = operands
 
@@ -83,7 +85,7 @@ async function readCheckout({ program, args }: Call, surroundings: Surroundings)
 }
 
 function readRestore({ args }: Call, surroundings: Surroundings): Promise<Effect[]> | Effect[] {
-  const options = new Options(args, { valued: '-s --source' })
+  const options = new Options(args, { valued: '-s --source --conflict' })
   const pathspecs = pathspecsOf(options)
   const isStaged = options.has('-S --staged')
   if (isStaged && !options.has('-W --worktree')) return [{ kind: 'unstage', pathspecs }]

@@ -2,11 +2,21 @@ import { Options } from '../../../shell/options.ts'
 import type { Effect } from '../../effects.ts'
 import { NOTHING, type Rule } from '../rule.ts'
 
-const VALUED = '-m -s -X -x -F --onto --strategy --strategy-option --exec --depth'
+const VALUED =
+  '-m -s -X -x -F -o --message --file --onto --strategy --strategy-option --exec --depth --deepen --shallow-since --filter'
 
 export const integrateRule: Rule = {
   id: 'git.merge',
-  programs: ['git fetch', 'git pull', 'git remote', 'git merge', 'git rebase', 'git cherry-pick', 'git revert'],
+  programs: [
+    'git fetch',
+    'git pull',
+    'git remote',
+    'git merge',
+    'git rebase',
+    'git cherry-pick',
+    'git revert',
+    'git am',
+  ],
   loses:
     'Commits on a local branch that a forced fetch moves, and conflicts resolved by hand when a merge or rebase is given up.',
   advice: 'Fetch into the remote-tracking branch, and copy resolved files aside before giving up.',
@@ -18,7 +28,10 @@ export const integrateRule: Rule = {
   ],
 
   read({ program, args }) {
-    const options = new Options(args, { valued: VALUED })
+    const options = new Options(args, {
+      valued: program === 'git fetch' ? `${VALUED} -j --jobs` : VALUED,
+      attached: '-S',
+    })
     const [first, second] = options.operands
     if (options.has('--abort --skip')) {
       // A merge that is given up keeps the edits from before it. A rebase allows none.
@@ -29,7 +42,7 @@ export const integrateRule: Rule = {
       }
     }
     if (program === 'git remote') return { effects: first === 'update' || options.has('-f') ? [{ kind: 'fetch' }] : [] }
-    if (options.has('--continue --quit --dry-run') || /cherry-pick|revert/.test(program)) return NOTHING
+    if (options.has('--continue --quit --dry-run') || /cherry-pick|revert| am/.test(program)) return NOTHING
     if (program === 'git fetch') return { effects: fetching(options) }
     const pulled = second === undefined ? '@{u}' : `${first}/${second.replace(/^\+|:.*/g, '')}`
     const revisions = program === 'git pull' ? [pulled] : first === undefined ? ['@{u}'] : options.operands

@@ -24,7 +24,7 @@ export const pushRule: Rule = {
   ],
 
   read({ args }) {
-    const options = new Options(args, { valued: '-o --push-option --repo --receive-pack --exec' })
+    const options = new Options(args, { valued: '-o --push-option --repo --receive-pack --exec --recurse-submodules' })
     if (options.has('-n --dry-run')) return NOTHING
     const [remote, ...named] = options.operands
     const refspecs = named.filter((word, at) => word !== 'tag' || at === named.length - 1)

@@ -17,7 +17,7 @@ const add: Reader = {
   read({ args }) {
     const options = new Options(args)
     const namesFiles = options.operands.length > 0 || options.has('-A -u --all --update')
-    if (!namesFiles || options.has('-n -p -i -e --dry-run --patch --interactive')) return NOTHING
+    if (!namesFiles || options.has('-n -p -i -e --dry-run --patch --interactive --edit --refresh')) return NOTHING
     if (options.has('-N --intent-to-add')) return { effects: [{ kind: 'announce', pathspecs: options.operands }] }
     const takes = options.has('-u --update') ? 'tracked' : options.has('-f --force') ? 'ignored' : 'untracked'
     // Git adds nothing at all if one of several paths is mistyped.
@@ -29,7 +29,8 @@ const commit: Reader = {
   programs: ['git commit'],
   read({ args }) {
     const options = commitOptions(args)
-    if (options.has('--dry-run -p --patch --interactive')) return NOTHING
+    if (options.has('--dry-run --short --porcelain --long -p --patch --interactive --pathspec-from-file'))
+      return NOTHING
     const takesUnstaged = options.has('-a --all') || options.operands.length > 0
     // A hook may refuse it.
     return { effects: [{ kind: 'commit', pathspecs: options.operands, takesUnstaged }], isFallible: true }

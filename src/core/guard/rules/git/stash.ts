@@ -19,11 +19,13 @@ export const stashRule: Rule = {
       case 'push':
       case 'save': {
         if (options.has('-p --patch --pathspec-from-file')) return NOTHING
-        const takes = options.has('-a --all')
-          ? 'ignored'
-          : options.has('-u --include-untracked')
-            ? 'untracked'
-            : 'tracked'
+        // `-a` and `-u` are one setting, so the later wins.
+        const takes =
+          options.has('-a --all') && options.last('-a --all -u --include-untracked')?.includes('-a')
+            ? 'ignored'
+            : options.has('-u --include-untracked')
+              ? 'untracked'
+              : 'tracked'
         const pathspecs = action === 'save' ? [] : pathspecsOf(options, isNamed ? 1 : 0)
         // Git saves nothing at all if one of the paths is not its own.
         const isFallible = pathspecs.length > 0

@@ -1,7 +1,7 @@
 import type { Effect } from '../../effects.ts'
 import type { Rule } from '../rule.ts'
 import { listed } from './invocation.ts'
-import { type Match, type Outcome, readerOf, type Tool, verb } from './tools.ts'
+import { download, type Match, type Outcome, readerOf, type Tool, verb } from './tools.ts'
 
 /** `s3://bucket` or rclone's `remote:path`, but not a drive letter. */
 const REMOTE = /^[\w-]{2,}:|^:|^[\ufffe\uffff]/
@@ -19,7 +19,9 @@ export function removedObjects({ names }: Match): Outcome {
 
 /** A sync that deletes. At worst, all that is in a local destination goes. */
 export function mirrored({ names }: Match): Outcome {
-  const [source, destination] = names
+  const [source, ...rest] = names
+  // The value of an unfamiliar option may stand before it.
+  const destination = rest.find((name) => REMOTE.test(name)) ?? rest[0]
   if (destination === undefined) return undefined
   return REMOTE.test(destination) ? `the objects in ${destination} that ${source} lacks` : [deletion(destination)]
 }
@@ -47,6 +49,7 @@ export const bucketRule: Rule = {
       valued: '-o -h -u -i -x -j',
       verbs: [
         verb(/^(?:rm|del|delete|remove) /, removedObjects, listing('ls')),
+        download(/^(?:cp|mv) /, 'ls {}'),
         verb(/^rsync /, mirrored, listing('ls'), { needs: / -[a-z]*d[a-z]* /, unless: / -[a-z]*n[a-z]* / }),
       ],
     },

@@ -5,7 +5,7 @@ import { listing, mirrored, removedObjects, withFlag } from './buckets.ts'
 import { type Invocation, listed } from './invocation.ts'
 import { labelled } from './settings.ts'
 import { sqlLoss, sqlLossByFlags } from './sql/script.ts'
-import { type Match, type Outcome, readerOf, type Tool, verb } from './tools.ts'
+import { download, type Match, type Outcome, readerOf, type Tool, verb } from './tools.ts'
 
 /** Settings that are quickly made again, and single records, which are like a `DELETE` with a `WHERE`. */
 const KEEPS_NOTHING =
@@ -69,10 +69,12 @@ const SMALLER_CLOUD: Tool = { verbs: [verb(GROUP_THEN_DELETE, groupedResource, '
 export const cloudRule: Rule = {
   ...readerOf({
     aws: {
-      valued: '--output --query --color --exclude --include --acl --cache-control --content-type --storage-class',
+      valued:
+        '--output --query --color --exclude --include --acl --cache-control --content-type --storage-class --sse --sse-kms-key-id --metadata --metadata-directive --content-encoding --expires',
       scope: '--profile --region --endpoint-url',
       target: awsTarget,
       verbs: [
+        download(/^s3 (?:cp|mv) /, 's3 ls {}'),
         verb(/^s3 rm /, removedObjects, withFlag('--dryrun')),
         verb(/^s3 rb /, removedObjects, listing('s3', 'ls'), { needs: / --force / }),
         verb(/^s3 sync /, mirrored, withFlag('--dryrun'), { needs: / --delete / }),
@@ -97,6 +99,7 @@ export const cloudRule: Rule = {
         verb(/^(?:alpha |beta )?storage rsync /, mirrored, withFlag('--dry-run'), {
           needs: / --delete-unmatched-destination-objects /,
         }),
+        download(/^storage (?:cp|mv) /, 'storage ls {}'),
         verb(/^sql backups restore /, 'the present data of the instance that is restored', 'sql instances list'),
         verb(GROUP_THEN_DELETE, groupedResource, '{1} list'),
       ],
@@ -130,6 +133,7 @@ export const cloudRule: Rule = {
   holds: [
     'aws --profile prod rds delete-db-instance --db-instance-identifier main',
     'aws s3 rm s3://uploads --recursive',
+    'aws s3 sync dist --grants read=all s3://site --delete',
     'gcloud sql instances delete main',
     'az group delete --name shop --yes',
   ],

@@ -41,7 +41,11 @@ export const forgeRule: Rule = {
         verb(/^release delete /, 'the release {}, with its notes and files', 'release view {}'),
         verb(/^release delete-asset (\S+) /, 'the file {} of the release {1}', 'release view {1}'),
         verb(/^issue delete /, 'the issue {} and its comments', 'issue close {}'),
-        verb(/^(gist|project|codespace|secret|mr) (?:delete|remove) /, 'the {1} {}', '{1} list'),
+        verb(/^(gist|project|codespace|cs|secret|mr) (?:delete|remove) /, 'the {1} {}', '{1} list'),
+        // On a branch that is already here, this is `git reset --hard`.
+        verb(/^(?:pr checkout|co) /, () => [{ kind: 'discard', pathspecs: [], reach: 'tracked' }], 'pr checkout {}', {
+          needs: / (?:-f|--force) /,
+        }),
         verb(/^repo sync (?=\S)/, 'the commits that only the fork {} has', 'repo sync {}', { needs: / --force / }),
         verb(/^api \S*\/git\/refs\/(\S+) /, 'the commits that only {1} has', 'repo view', { needs: / force=true / }),
         verb(/^api /, byApi, 'api {}'),

@@ -5,7 +5,7 @@ import type { Rule } from '../rule.ts'
 import { type Invocation, listed } from './invocation.ts'
 import { labelled } from './settings.ts'
 import { codeOf } from './sql/script.ts'
-import { type Match, type Outcome, readerOf, verb } from './tools.ts'
+import { download, type Match, type Outcome, readerOf, verb } from './tools.ts'
 
 /** A controller makes these again, or they are wiring that keeps nothing. */
 const KEEPS_NOTHING =
@@ -71,6 +71,7 @@ export const kubernetesRule: Rule = {
       valued: KUBECTL_VALUED,
       target: clusterTarget,
       verbs: [
+        download(/^cp /, 'get pods'),
         verb(/^delete /, deleted, asDryRun),
         verb(/^replace /, deleted, asDryRun, { needs: / --force / }),
         verb(/^apply /, 'every resource that the manifests leave out', asDryRun, { needs: / --prune(?:=true)? / }),

@@ -57,7 +57,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   'rails rake': migrator(
     '-e --environment',
     verb(
-      /^(?:\w+[:=]\S* |environment )*?(?:app:)?db:(?:drop|reset|purge|setup|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(?::\w+)? /,
+      /^(?:\w+[:=]\S* |environment )*?(?:app:)?db:(?:drop|reset|purge|setup|truncate_all|migrate:reset|schema:load|structure:load|seed:replant|fixtures:load)(?::\w+)? /,
       outsideTests('RAILS_ENV'),
       'db:migrate:status',
     ),
@@ -180,6 +180,7 @@ export const migrationRule: Rule = {
     'npx prisma migrate reset --force',
     'pnpm prisma db push --accept-data-loss',
     'bundle exec rails db:drop',
+    'bin/rails db:fixtures:load',
     'python manage.py flush --noinput',
     'php artisan migrate:fresh',
     'alembic downgrade base',

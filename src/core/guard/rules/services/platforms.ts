@@ -6,7 +6,7 @@ import { addressIn, databaseAt } from './database-address.ts'
 import type { Invocation } from './invocation.ts'
 import { labelled } from './settings.ts'
 import { sqlLoss, sqlLossByFlags } from './sql/script.ts'
-import { readerOf, verb } from './tools.ts'
+import { type Match, type Outcome, readerOf, verb } from './tools.ts'
 
 const THING = 'the {1} {}, with its data'
 
@@ -17,6 +17,12 @@ async function supabaseTarget(invocation: Invocation): Promise<string> {
   if (isLocal) return 'the local Supabase database'
   const linked = (await invocation.settings.file('supabase/.temp/project-ref')).trim()
   return `the hosted project ${invocation.flag('--project-ref') ?? linked}`.trim()
+}
+
+/** A file that Vercel wrote can be pulled again. */
+async function pulledEnv({ invocation, names: [path = '.env.local'] }: Match): Promise<Outcome> {
+  const isPulled = (await invocation.settings.file(path)).startsWith('# Created by Vercel CLI')
+  return isPulled ? undefined : [{ kind: 'overwrite', path, followsLink: true }]
 }
 
 export const platformRule: Rule = {
@@ -61,11 +67,12 @@ export const platformRule: Rule = {
       ],
     },
     'vercel vc': {
-      valued: '-t --token --cwd',
+      valued: '-t --token --cwd --environment --git-branch',
       scope: '-S --scope',
       target: async ({ settings }) =>
         labelled({ 'linked project': await settings.entry('.vercel/project.json', 'projectName') }),
       verbs: [
+        verb(/^env pull /, pulledEnv, 'env ls', { needs: / (?:-y|--yes) / }),
         verb(/^(?:rm|remove) /, 'the deployments of {}', 'list', { unless: / (?:-s|--safe) / }),
         verb(/^(projects?|domains?|env|blob|blob store) (?:rm|remove|del) /, 'the {1} {}', 'project ls'),
       ],

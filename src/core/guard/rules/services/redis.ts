@@ -8,7 +8,7 @@ import { destroying, Invocation } from './invocation.ts'
 import { codeOf } from './sql/script.ts'
 
 const VALUED =
-  '-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --cacert --cert --key --sni --eval --cluster'
+  '-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --cacert --cert --key --sni --eval --cluster --cacertdir --tls-ciphers --tls-ciphersuites --pipe-timeout'
 
 export const redisRule: Rule = {
   id: 'data.redis',

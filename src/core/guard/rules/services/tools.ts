@@ -1,8 +1,10 @@
 // Reads a tool of the shape `tool [options] group verb [names]` from a table of its destructive verbs.
 
 import { Options } from '../../../shell/options.ts'
+import { isKnown } from '../../../shell/unknown.ts'
 import type { Call } from '../../../shell/world.ts'
 import type { Effect } from '../../effects.ts'
+import { downloadedTo } from '../output.ts'
 import { NOTHING, type Reader, type Reading, type Surroundings } from '../rule.ts'
 import { destroying, Invocation, listed } from './invocation.ts'
 
@@ -47,6 +49,18 @@ const MOST_STARTS = 6
 
 export function verb(words: RegExp, loses: Verb['loses'], safer: Verb['safer'], conditions: Conditions = {}): Verb {
   return { words, loses, safer, ...conditions }
+}
+
+/** A copy from a bucket or a container, which writes over a local file without asking. */
+export function download(words: RegExp, safer: string): Verb {
+  const overwritten = async ({ invocation, names }: Match): Promise<Outcome> => {
+    const paths = names[0]?.includes(':') ? await downloadedTo(names, invocation.surroundings.files) : []
+    const known = paths.filter((path) => path !== '-' && isKnown(path))
+    return known.length > 0 ? known.map((path) => ({ kind: 'overwrite', path, followsLink: true })) : undefined
+  }
+  return verb(words, overwritten, safer, {
+    unless: / (?:--no-clobber|--recursive) |^ (?:-m |storage )?cp -n (?:gs|s3):/,
+  })
 }
 
 /** Each key is a tool's names, separated by spaces. */

@@ -4,7 +4,7 @@ import { isLiteral } from '../../../shell/unknown.ts'
 import type { Rule } from '../rule.ts'
 import type { Invocation } from './invocation.ts'
 import { labelled } from './settings.ts'
-import { type Match, readerOf, verb } from './tools.ts'
+import { download, type Match, readerOf, verb } from './tools.ts'
 
 const WITH_VOLUMES = / (?:-[a-z]*v[a-z]*|--volumes?(?:=true)?) /
 const UNUSED = 'the data in every volume that no container uses'
@@ -40,6 +40,7 @@ export const volumeRule: Rule = {
       valued: `${ENGINE_VALUED.replace('-f ', '')} --filter -t --timeout --rmi`,
       target: engineTarget,
       verbs: [
+        download(/^(?:container |compose )?cp /, 'ps'),
         verb(/^volume (?:rm|remove) /, 'the data in the volume {}', 'volume ls'),
         verb(/^volume prune /, UNUSED, 'volume ls --filter dangling=true'),
         verb(/^system prune /, UNUSED, 'system prune', { needs: / --volumes(?:=true)? / }),
