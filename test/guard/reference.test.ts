@@ -1,5 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema'
 import { expect, test } from 'vitest'
+import { shelvesText } from '../../scripts/shelves.ts'
 import { allRules } from '../../src/core/guard/rules/registry.ts'
 import { TABLES } from '../../src/core/policy/options.ts'
 import { policySchema } from '../../src/core/policy/schema.ts'
@@ -18,6 +19,10 @@ Later wins: the defaults, the mod's options (\`/plugin\`, then Configure), \`~/.
 \`.claude/agent-guard.toml\`. A project's file counts only where it tightens, until it is
 [trusted](policy.md#trust). Lists add up. This page is generated from the options.
 `
+
+test('the index of the rules is up to date', async () => {
+  await expect(await shelvesText()).toMatchFileSnapshot('../../src/core/guard/rules/shelves.ts')
+})
 
 test('the rule reference is up to date', async () => {
   const entries = (await allRules()).map(({ id, programs, loses, advice, holds, passes }) => {

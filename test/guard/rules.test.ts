@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { allRules, readersOf } from '../../src/core/guard/rules/registry.ts'
-import { SHELVES } from '../../src/core/guard/rules/shelves.ts'
+import { allRules } from '../../src/core/guard/rules/registry.ts'
 import { check, passes, sharedProject } from '../support/guard.ts'
 import { LABELLED } from '../support/labelled.ts'
 
@@ -27,17 +26,4 @@ describe('the labelled commands', () => {
     const { verdict, report } = await check(scratch, command)
     expect(verdict, report).toBe(label === 'stop' ? 'hold' : 'pass')
   })
-})
-
-test('each reader is loaded for every program that it claims', async () => {
-  const missed = []
-  for (const [, load] of SHELVES) {
-    for (const { programs } of await load()) {
-      for (const program of programs) {
-        if (!(await readersOf(program)).some((reader) => String(reader.programs) === String(programs)))
-          missed.push(program)
-      }
-    }
-  }
-  expect(missed).toEqual([])
 })

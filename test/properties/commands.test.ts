@@ -16,7 +16,20 @@ const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`
 
 /** Each takes a program with its arguments. */
 const PREFIXES = [
-  ...['sudo', 'sudo -u root --', 'doas', 'env', 'env A=1', 'A=1', 'command', 'nohup', 'setsid', 'time', 'nice -n 5'],
+  ...[
+    'sudo',
+    'sudo -u root --',
+    'doas',
+    'env',
+    'env A=1',
+    'env --split-string=nohup',
+    'A=1',
+    'command',
+    'nohup',
+    'setsid',
+    'time',
+    'nice -n 5',
+  ],
   ...['ionice -c 3', 'stdbuf -oL', 'timeout -k 1 60', 'flock /tmp/lock', 'taskset 1', 'chronic', 'caffeinate -i'],
   ...['npx cross-env A=1', 'uv run', 'poetry run', 'bundle exec', 'direnv exec .', 'mise exec --', 'doppler run --'],
   ...['dotenv -e .env --', 'op run --', 'aws-vault exec work --', 'xvfb-run', 'strace -o /dev/null'],
@@ -24,6 +37,7 @@ const PREFIXES = [
 const WRAPPERS = [
   ...PREFIXES.map((prefix) => (line) => `${prefix} bash -c ${quoted(line)}`),
   (line) => `sh -lc ${quoted(line)}`,
+  (line) => `runuser root -c ${quoted(line)}`,
   (line) => `eval ${quoted(line)}`,
   (line) => `printf '%s\\n' ${quoted(line)} | bash`,
   (line) => `bash <<< ${quoted(line)}`,

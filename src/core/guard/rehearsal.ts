@@ -6,7 +6,7 @@ import type { Call, Launcher, Moment, Onlooker, Result, Script, Site, World } fr
 import type { Inspection } from './inspection.ts'
 import { place } from './place.ts'
 import { keptBy, redirectRule, withoutEmptying } from './rules/overwrite.ts'
-import { readCall } from './rules/registry.ts'
+import { isServiceTool, readCall } from './rules/registry.ts'
 import type { Reading } from './rules/rule.ts'
 import { type Placed, Timeline } from './timeline.ts'
 import { View } from './view.ts'
@@ -101,6 +101,7 @@ export class Rehearsal implements World {
         hasFetched: this.kindsSeen.has('fetch'),
       },
       takeTempName,
+      isServiceTool,
     })
     for (const { kind } of reading.effects) this.kindsSeen.add(kind)
     // A program whose outcome is not known may also have made files that the disk does not show yet.

@@ -7,7 +7,11 @@ const MOST_REMEMBERED = 1_000
 const found = new Map<string, Promise<Reader[]>>()
 
 export async function allRules(): Promise<Rule[]> {
-  return (await Promise.all(SHELVES.map(([, load]) => load()))).flat().filter(isRule)
+  return (await Promise.all(SHELVES.map(([, , load]) => load()))).flat().filter(isRule)
+}
+
+export function isServiceTool(program: string): boolean {
+  return SHELVES.some(([file, programs]) => file.startsWith('services/') && programs.includes(`|${program}|`))
 }
 
 export async function readCall(call: Call, surroundings: Surroundings): Promise<Reading> {
@@ -28,16 +32,15 @@ async function readProgram(call: Call, surroundings: Surroundings): Promise<Read
   return (await import('./scripts/shell-files.ts')).readExecutable(call, surroundings)
 }
 
-export function readersOf(program: string): Promise<Reader[]> {
+function readersOf(program: string): Promise<Reader[]> {
   if (found.size > MOST_REMEMBERED) found.clear()
   return remember(found, program, async () => {
     // `mkfs.ext4`, `python3.12` and `remove-azvm` are read by the name of their family.
     const name = program
       .replace(/(?<=^mkfs|^newfs)[._].*|(?<=^python)[\d.]+$/, '')
       .replace(/^remove-(?:az|s3|rds|ddb|ec2|cfn|vm)\w*$/, 'remove-*')
-    const word = name.startsWith('git ') ? 'git' : name
-    const shelves = SHELVES.filter(([programs]) => programs.includes(word) && programs.split(/\s+/).includes(word))
-    return (await Promise.all(shelves.map(([, load]) => load())))
+    const shelves = SHELVES.filter(([, programs]) => programs.includes(`|${name}|`))
+    return (await Promise.all(shelves.map(([, , load]) => load())))
       .flat()
       .filter(({ programs }) => programs.includes(name))
   })

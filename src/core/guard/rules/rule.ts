@@ -20,6 +20,8 @@ export interface Surroundings {
   readonly earlier: Earlier
   /** Scripts are followed even where they can lose nothing. */
   readonly followsHarmless?: boolean
+  /** Whether the rule of some database, cloud or other service reads this program. */
+  readonly isServiceTool?: (program: string) => boolean
   /** A number for a new temp name. Undefined in the rehearsal where making one fails. */
   takeTempName(): number | undefined
 }

@@ -1,74 +1,66 @@
-// Which module reads which programs. Every tool call waits for the guard to start, so it loads only those it meets.
+// Which file reads which programs, so that a call loads only the rules that it meets.
+// Generated from the declarations: `npx vitest run reference -u`.
+// biome-ignore-all format: generated
 
 import type { Reader } from './rule.ts'
 
-export type Shelf = readonly [programs: string, load: () => Promise<readonly Reader[]>]
+export type Shelf = readonly [file: string, programs: string, load: () => Promise<Reader | readonly Reader[]>]
 
-const MIGRATORS = `prisma drizzle-kit rails rake manage.py django-admin django artisan console doctrine alembic flask flyway
-  liquibase mvn mvnw gradle gradlew dotnet dotnet-ef mix sequelize sequelize-cli knex typeorm typeorm-ts-node-commonjs
-  typeorm-ts-node-esm mikro-orm ace payload diesel sqlx cargo sea-orm-cli dbmate goose migrate atlas wp drush`
-const CLOUDS = 'aws gcloud bq az doctl hcloud linode-cli scw oci vultr-cli openstack'
-const PROVISIONERS =
-  'terraform tofu terragrunt tf pulumi cdk aws-cdk cdktf serverless sls sst sam azd amplify eb vagrant'
-const PLATFORMS = `heroku fly flyctl vercel vc netlify ntl netlify-cli railway wrangler supabase firebase firebase-tools turso
-  neon neonctl pscale vault bao kafka-topics kafka-topics.sh`
-
-/** Where several claim a program, they are asked in this order. */
+/** Where several claim a program, they are asked in this order: rules first, then by file. */
 export const SHELVES: readonly Shelf[] = [
-  [
-    `rm unlink shred srm rimraf del del-cli premove tee sponge truncate dd sort sed perl curl wget scp pg_dump openssl cp mv install ln
-    mkdir rmdir touch mktemp rsync tar zip unzip gzip gunzip bzip2 bunzip2 xz unxz chmod chown chgrp crontab mkfs newfs mke2fs mkdosfs mkntfs
-    mkswap blkdiscard pvcreate pvremove lvremove vgremove wipefs sgdisk sfdisk fdisk parted cryptsetup diskutil zfs zpool`,
-    async () => (await import('./files.ts')).FILE_READERS,
-  ],
-  [
-    `Remove-Item Set-Content Copy-Item Move-Item robocopy xcopy format-volume clear-disk initialize-disk remove-partition
-    remove-virtualdisk remove-storagepool clear-recyclebin format diskpart vssadmin wbadmin reg wsl remove-* invoke-sqlcmd`,
-    async () => (await import('./windows/index.ts')).WINDOWS_READERS,
-  ],
-  ['git patch', async () => (await import('./git/readers.ts')).GIT_READERS],
-  ['jackline jackline.cjs node claude', async () => [(await import('./consent.ts')).consentRule]],
-  [
-    'python py node nodejs bun deno tsx ts-node ruby perl php',
-    () => import('./inline-code.ts').then((code) => [code.escapeRule, code.inlineCode]),
-  ],
-  ['sh bash zsh dash ksh ash source', async () => [(await import('./scripts/shell-files.ts')).shellFiles]],
-  ['npm pnpm yarn gem', async () => [(await import('./services/packages.ts')).unpublishRule]],
-  [
-    'npm pnpm yarn bun node npm-run-all run-s run-p',
-    async () => [(await import('./scripts/package-scripts.ts')).packageScripts],
-  ],
-  ['make gmake', async () => [(await import('./scripts/make.ts')).make]],
-  ['just', async () => [(await import('./scripts/just.ts')).just]],
-  [
-    `psql pgcli usql cockroach mysql mariadb mycli mysqlsh clickhouse clickhouse-client cqlsh snowsql sqlcmd dropdb pg_restore
-    mysqladmin mariadb-admin`,
-    async () => [(await import('./services/sql-clients.ts')).sqlRule],
-  ],
-  ['sqlite3 sqlite duckdb', async () => [(await import('./services/sqlite.ts')).sqliteRule]],
-  ['mongosh mongo mongorestore mongoimport', async () => [(await import('./services/mongo.ts')).mongoRule]],
-  ['redis-cli valkey-cli keydb-cli', async () => [(await import('./services/redis.ts')).redisRule]],
-  [MIGRATORS, async () => [(await import('./services/migrations.ts')).migrationRule]],
-  [
-    'docker podman nerdctl finch docker-compose podman-compose colima',
-    async () => [(await import('./services/volumes.ts')).volumeRule],
-  ],
-  [
-    'kubectl oc k kubecolor helm helmfile argocd velero eksctl kind kops k3d minikube etcdctl',
-    async () => [(await import('./services/kubernetes.ts')).kubernetesRule],
-  ],
-  [CLOUDS, async () => [(await import('./services/clouds.ts')).cloudRule]],
-  ['gsutil rclone s3cmd s5cmd mc mcli azcopy', async () => [(await import('./services/buckets.ts')).bucketRule]],
-  [PROVISIONERS, async () => [(await import('./services/provisioning.ts')).provisioningRule]],
-  [PLATFORMS, async () => [(await import('./services/platforms.ts')).platformRule]],
-  ['gh glab', async () => [(await import('./services/forges.ts')).forgeRule]],
-  ['curl', async () => [(await import('./services/requests.ts')).requestRule]],
-  [
-    'python py php ruby node tsx ts-node symfony',
-    async () => [
-      (await import('./services/interpreted.ts')).interpretedReader(
-        [MIGRATORS, CLOUDS, PROVISIONERS, PLATFORMS].join(' ').split(/\s+/),
-      ),
-    ],
-  ],
+  ['archive.ts', '|tar|zip|unzip|gzip|gunzip|bzip2|bunzip2|xz|unxz|', async () => (await import('./archive.ts')).archiveRule],
+  ['consent.ts', '|jackline|jackline.cjs|node|claude|', async () => (await import('./consent.ts')).consentRule],
+  ['copy.ts', '|cp|mv|install|', async () => (await import('./copy.ts')).copyRule],
+  ['copy.ts', '|ln|', async () => (await import('./copy.ts')).linkRule],
+  ['crontab.ts', '|crontab|', async () => (await import('./crontab.ts')).crontabRule],
+  ['disks.ts', '|mkfs|newfs|mke2fs|mkdosfs|mkntfs|mkswap|blkdiscard|pvcreate|pvremove|lvremove|vgremove|wipefs|sgdisk|sfdisk|fdisk|parted|cryptsetup|diskutil|zfs|zpool|', async () => (await import('./disks.ts')).diskRule],
+  ['git/checkout.ts', '|git checkout|git switch|git restore|git checkout-index|', async () => (await import('./git/checkout.ts')).checkoutRule],
+  ['git/clean.ts', '|git clean|', async () => (await import('./git/clean.ts')).cleanRule],
+  ['git/history.ts', '|git reflog|git gc|git prune|git filter-branch|git filter-repo|', async () => (await import('./git/history.ts')).historyRule],
+  ['git/integrate.ts', '|git fetch|git pull|git remote|git merge|git rebase|git cherry-pick|git revert|git am|', async () => (await import('./git/integrate.ts')).integrateRule],
+  ['git/push.ts', '|git push|', async () => (await import('./git/push.ts')).pushRule],
+  ['git/refs.ts', '|git branch|git tag|git update-ref|', async () => (await import('./git/refs.ts')).refRule],
+  ['git/reset.ts', '|git reset|git read-tree|', async () => (await import('./git/reset.ts')).resetRule],
+  ['git/reverse.ts', '|git apply|patch|', async () => (await import('./git/reverse.ts')).reverseRule],
+  ['git/stash.ts', '|git stash|', async () => (await import('./git/stash.ts')).stashRule],
+  ['git/submodules.ts', '|git submodule|', async () => (await import('./git/submodules.ts')).submoduleRule],
+  ['git/tracked-files.ts', '|git rm|git mv|', async () => (await import('./git/tracked-files.ts')).trackedFileRule],
+  ['git/worktrees.ts', '|git worktree|', async () => (await import('./git/worktrees.ts')).worktreeRule],
+  ['inline-code.ts', '|python|py|', async () => (await import('./inline-code.ts')).escapeRule],
+  ['output.ts', '|curl|wget|scp|pg_dump|openssl|', async () => (await import('./output.ts')).outputRule],
+  ['overwrite.ts', '|tee|sponge|truncate|dd|sort|sed|perl|', async () => (await import('./overwrite.ts')).overwriteRule],
+  ['overwrite.ts', '||', async () => (await import('./overwrite.ts')).redirectRule],
+  ['permissions.ts', '|chmod|chown|chgrp|', async () => (await import('./permissions.ts')).permissionsRule],
+  ['remove.ts', '|rm|unlink|shred|srm|rimraf|del|del-cli|premove|', async () => (await import('./remove.ts')).removeRule],
+  ['rsync.ts', '|rsync|', async () => (await import('./rsync.ts')).rsyncRule],
+  ['services/buckets.ts', '|gsutil|rclone|s3cmd|s5cmd|mc|mcli|azcopy|', async () => (await import('./services/buckets.ts')).bucketRule],
+  ['services/clouds.ts', '|aws|gcloud|bq|az|doctl|hcloud|linode-cli|scw|oci|vultr-cli|openstack|', async () => (await import('./services/clouds.ts')).cloudRule],
+  ['services/forges.ts', '|gh|glab|', async () => (await import('./services/forges.ts')).forgeRule],
+  ['services/kubernetes.ts', '|kubectl|oc|k|kubecolor|helm|helmfile|argocd|velero|eksctl|kind|kops|k3d|minikube|etcdctl|', async () => (await import('./services/kubernetes.ts')).kubernetesRule],
+  ['services/migrations.ts', '|prisma|drizzle-kit|rails|rake|manage.py|django-admin|django|artisan|console|doctrine|alembic|flask|flyway|liquibase|mvn|mvnw|gradle|gradlew|dotnet|dotnet-ef|mix|sequelize|sequelize-cli|knex|typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm|ace|payload|diesel|sqlx|cargo|sea-orm-cli|dbmate|goose|migrate|atlas|wp|drush|', async () => (await import('./services/migrations.ts')).migrationRule],
+  ['services/mongo.ts', '|mongosh|mongo|mongorestore|mongoimport|', async () => (await import('./services/mongo.ts')).mongoRule],
+  ['services/packages.ts', '|npm|pnpm|yarn|gem|', async () => (await import('./services/packages.ts')).unpublishRule],
+  ['services/platforms.ts', '|heroku|fly|flyctl|vercel|vc|netlify|ntl|netlify-cli|railway|wrangler|supabase|firebase|firebase-tools|turso|neon|neonctl|pscale|vault|bao|kafka-topics|kafka-topics.sh|', async () => (await import('./services/platforms.ts')).platformRule],
+  ['services/provisioning.ts', '|terraform|tofu|terragrunt|tf|pulumi|cdk|aws-cdk|cdktf|serverless|sls|sst|sam|azd|amplify|eb|vagrant|', async () => (await import('./services/provisioning.ts')).provisioningRule],
+  ['services/redis.ts', '|redis-cli|valkey-cli|keydb-cli|', async () => (await import('./services/redis.ts')).redisRule],
+  ['services/requests.ts', '|curl|', async () => (await import('./services/requests.ts')).requestRule],
+  ['services/sql-clients.ts', '|psql|pgcli|usql|cockroach|mysql|mariadb|mycli|mysqlsh|clickhouse|clickhouse-client|cqlsh|snowsql|sqlcmd|dropdb|pg_restore|mysqladmin|mariadb-admin|', async () => (await import('./services/sql-clients.ts')).sqlRule],
+  ['services/sqlite.ts', '|sqlite3|sqlite|duckdb|', async () => (await import('./services/sqlite.ts')).sqliteRule],
+  ['services/volumes.ts', '|docker|podman|nerdctl|finch|docker-compose|podman-compose|colima|', async () => (await import('./services/volumes.ts')).volumeRule],
+  ['windows/files.ts', '|Copy-Item|Move-Item|', async () => (await import('./windows/files.ts')).copyItemRule],
+  ['windows/files.ts', '|Remove-Item|', async () => (await import('./windows/files.ts')).removeItemRule],
+  ['windows/files.ts', '|Set-Content|', async () => (await import('./windows/files.ts')).setContentRule],
+  ['windows/robocopy.ts', '|robocopy|xcopy|', async () => (await import('./windows/robocopy.ts')).robocopyRule],
+  ['windows/services.ts', '|remove-*|invoke-sqlcmd|', async () => (await import('./windows/services.ts')).cmdletServiceRule],
+  ['windows/system.ts', '|format-volume|clear-disk|initialize-disk|remove-partition|remove-virtualdisk|remove-storagepool|clear-recyclebin|format|diskpart|vssadmin|wbadmin|reg|wsl|', async () => (await import('./windows/system.ts')).windowsSystemRule],
+  ['create.ts', '|mkdir|rmdir|touch|mktemp|', async () => (await import('./create.ts')).CREATORS],
+  ['git/file-queries.ts', '|git ls-files|git status|git diff|git diff-index|', async () => (await import('./git/file-queries.ts')).FILE_QUERIES],
+  ['git/ref-queries.ts', '|git rev-parse|git for-each-ref|', async () => (await import('./git/ref-queries.ts')).REF_QUERIES],
+  ['git/save.ts', '|git add|git stage|git commit|git init|git clone|', async () => (await import('./git/save.ts')).SAVERS],
+  ['inline-code.ts', '|python|py|node|nodejs|bun|deno|tsx|ts-node|ruby|perl|php|', async () => (await import('./inline-code.ts')).inlineCode],
+  ['scripts/just.ts', '|just|', async () => (await import('./scripts/just.ts')).just],
+  ['scripts/make.ts', '|make|gmake|', async () => (await import('./scripts/make.ts')).make],
+  ['scripts/package-scripts.ts', '|npm|pnpm|yarn|bun|node|npm-run-all|run-s|run-p|', async () => (await import('./scripts/package-scripts.ts')).packageScripts],
+  ['scripts/shell-files.ts', '|sh|bash|zsh|dash|ksh|ash|source|', async () => (await import('./scripts/shell-files.ts')).shellFiles],
+  ['services/interpreted.ts', '|python|py|php|ruby|node|tsx|ts-node|symfony|', async () => (await import('./services/interpreted.ts')).interpreted],
 ]

@@ -164,6 +164,8 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
     words = read.at(-1)?.operands ?? []
   }
 
+  // Without `-u` it is `su`.
+  if (call.program === 'runuser' && !given('-u --user')) return launcher.launch({ ...call, program: 'su' })
   if (call.program === 'command' && given('-v -V'))
     return printing(call, textStream(asLines(words.map((name) => `/usr/bin/${name}`))))
   if (given(wrapper.inert) || given('--help --version')) return printing(call, NO_OUTPUT)
@@ -199,8 +201,10 @@ function unwrap(wrapper: Wrapper, call: Call, launcher: Launcher): Promise<Resul
   return opensShell ? launcher.launch({ ...inner, program: 'sh', args: [] }) : launcher.world.run(call, launcher)
 }
 
-function splitEnvString(arg: string, at: number, args: readonly string[]): string[] {
-  if (!/^-i?S/.test(args[0] ?? '') || at > 1) return [arg]
-  if (at === 0) return splitQuoted(arg.replace(/^-i?S/, ''))
-  return /^-i?S$/.test(args[0] ?? '') ? splitQuoted(arg) : [arg]
+const SPLIT_OPTION = /^(?:-i?S|--split-string=?)/
+
+function splitEnvString(arg: string, at: number, [first = '']: readonly string[]): string[] {
+  if (!SPLIT_OPTION.test(first) || at > 1) return [arg]
+  if (at === 0) return splitQuoted(arg.replace(SPLIT_OPTION, ''))
+  return first.replace(SPLIT_OPTION, '') === '' ? splitQuoted(arg) : [arg]
 }
