@@ -51,6 +51,7 @@ export class Options {
 
   /** Whether one of the space-separated spellings was given, and not taken back by a later `--no-…`. */
   has(spellings: string): boolean {
+    if (this.given.length === 0) return false
     const names = spellings.split(' ')
     const opposites = names.filter((name) => name[1] === '-').map((name) => `--no-${name.slice(2)}`)
     const last = this.given.findLast(({ name }) => opposites.includes(name) || spells(name, names))

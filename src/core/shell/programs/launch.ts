@@ -13,26 +13,16 @@ import { WRAPPERS } from './wrappers.ts'
 import { parallel, xargs } from './xargs.ts'
 
 /** Programs that destroy nothing themselves, but decide what runs or what it is given. */
-const PLUMBING = new Map<string, Program>(
-  Object.entries({
-    ...PRINTERS,
-    ...LISTERS,
-    ...FILTERS,
-    ...WRAPPERS,
-    ...SHELLS,
-    grep,
-    egrep: grep,
-    fgrep: grep,
-    rg: grep,
-    find,
-    fd,
-    fdfind: fd,
-    xargs,
-    parallel,
-    test,
-    '[': test,
-  }),
-)
+function plumbingOf(program: string): Program | undefined {
+  // A hook sets a file up only when it is used, so each is named only where it is needed.
+  if (program === 'find') return find
+  if (program === 'fd' || program === 'fdfind') return fd
+  if (program === 'xargs') return xargs
+  if (program === 'parallel') return parallel
+  if (program === 'test' || program === '[') return test
+  if (['grep', 'egrep', 'fgrep', 'rg'].includes(program)) return grep
+  return [PRINTERS, LISTERS, FILTERS, SHELLS, WRAPPERS].find((table) => Object.hasOwn(table, program))?.[program]
+}
 
 // Homebrew installs the GNU tools with a `g` in front.
 const GNU_TOOLS = 'rm mv cp ln dd tee find xargs shred truncate timeout sed grep awk chmod chown tar env'.split(' ')
@@ -52,6 +42,6 @@ export function launch(call: Call, launcher: Launcher): Promise<Result> | Result
   const named = { ...call, program, executable: call.program }
   const { world } = launcher
   const proceed = (one: Call): Promise<Result> | Result =>
-    PLUMBING.get(one.program)?.(one, launcher) ?? world.run(one, launcher)
+    plumbingOf(one.program)?.(one, launcher) ?? world.run(one, launcher)
   return world.onlooker ? world.onlooker.meetProgram(named, proceed) : proceed(named)
 }
