@@ -40,7 +40,7 @@ export class CacheLog {
   }
 
   /** `reported` is what Claude Code gives as the causes of the main loop's latest miss, which may be an earlier one. */
-  add(loop: string, given: Step, reported: readonly string[], prices: Prices): Rebuild | undefined {
+  add(loop: string, given: Step, reported: readonly string[] | undefined, prices: Prices): Rebuild | undefined {
     const step = { ...given, followsCompaction: this.compacted.delete(loop) }
     const { request, atMs } = step
     const before = this.caches.get(loop)
@@ -51,11 +51,11 @@ export class CacheLog {
     this.requests = billed(this.requests, prices.costOf(request))
 
     const isNews = String(reported) !== this.reportedBefore
-    if (loop === MAIN) this.reportedBefore = String(reported)
+    if (reported) this.reportedBefore = String(reported)
     const seen = rebuildCauses(step, before)
     if (!seen) return undefined
     const known = seen.filter((cause) => cause !== 'prefix_changed')
-    const told = isNews || known.length === 0 ? reported.filter((cause) => cause !== 'unknown') : []
+    const told = isNews || known.length === 0 ? (reported ?? []).filter((cause) => cause !== 'unknown') : []
     const causes = told.length > 0 ? [...new Set([...told, ...known])] : seen
     const rebuild = { atMs, loop, tokens: request.cacheWrite, dollars: prices.rebuildCostOf(request), causes }
     this.tax = billed(this.tax, rebuild.dollars)

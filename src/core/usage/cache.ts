@@ -8,7 +8,7 @@ export type Lifetime = '5m' | '1h'
 
 export const LIFETIME_MS: Readonly<Record<Lifetime, number>> = { '5m': 5 * MINUTE_MS, '1h': HOUR_MS }
 
-const SMALLEST_REBUILD = 2_000
+export const SMALLEST_REBUILD = 2_000
 
 /** One request of the main conversation or of one subagent. Each of them has a cache of its own. */
 export interface Step {

@@ -6,10 +6,10 @@ import { CacheLog, MAIN } from '../../core/meters/cache-log.ts'
 import { cacheStatus, cacheSummary, expiryToast, rebuildToast, taxStatus } from '../../core/meters/cache-wording.ts'
 import type { PromptCache } from '../../core/meters/reading.ts'
 import { MINUTE_MS } from '../../core/text/time.ts'
-import { LIFETIME_MS } from '../../core/usage/cache.ts'
+import { LIFETIME_MS, SMALLEST_REBUILD } from '../../core/usage/cache.ts'
 import { readPrices } from '../../core/usage/own-prices.ts'
 import { Prices } from '../../core/usage/prices.ts'
-import { hitRateOf, promptOf, requestOf } from '../../core/usage/tokens.ts'
+import { hitRateOf, promptOf, type Request, requestOf } from '../../core/usage/tokens.ts'
 import { isContextMeterShown, type Moment, measure, setAlarm } from '../meters.ts'
 import { inspectProject } from '../project.ts'
 
@@ -24,6 +24,7 @@ const WARNING_MS = { '5m': MINUTE_MS, '1h': 5 * MINUTE_MS }
 
 let log = new CacheLog()
 let prices = new Prices()
+let cache: PromptCache | undefined
 let shown: string | undefined
 let hasWarned = false
 let isCompacted = false
@@ -33,6 +34,7 @@ let counting: Promise<unknown> = Promise.resolve()
 
 export function startOver($: EngineInterface): void {
   log = new CacheLog()
+  cache = undefined
   show($, undefined)
   setAlarm($, undefined, ignore)
 }
@@ -53,31 +55,37 @@ export function noteCompaction($: EngineInterface, loop: string): void {
 }
 
 export function noteStep($: EngineInterface, step: TurnStepInput, usage: TurnUsage, sentMs: Promise<number>): void {
-  counting = Promise.all([sentMs, measure($).catch(ignore), log, counting])
-    .then(([atMs, moment, itsLog]) => (itsLog === log ? count($, step, usage, atMs, moment) : undefined))
+  const request = requestOf(usage.model, usage)
+  if (promptOf(request) === 0) return
+  // A question to the host would hold up the tool call that follows, and a plain hit raises none.
+  const isPlainHit = step.index > 0 && request.cacheWrite < SMALLEST_REBUILD
+  const asked = step.agentId === undefined && !isPlainHit ? measure($).catch(ignore) : undefined
+  counting = Promise.all([sentMs, asked, log, counting])
+    .then(([atMs, moment, itsLog]) => (itsLog === log ? count($, step, request, atMs, moment) : undefined))
     .catch(ignore)
 }
 
 async function count(
   $: EngineInterface,
   step: TurnStepInput,
-  usage: TurnUsage,
+  request: Request,
   atMs: number,
   moment: Moment | undefined,
 ): Promise<void> {
   const { agentId: loop = MAIN, effort, index } = step
-  const request = requestOf(usage.model, usage)
-  if (promptOf(request) === 0) return
   if (loop === MAIN && index === 0)
     [prices, isCountedElsewhere] = await Promise.all([pricesHere($).catch(() => prices), isContextMeterShown($)])
   const lifetime = log.caches.get(MAIN)?.lifetime
-  const reported = (loop === MAIN && moment?.missCauses) || []
-  const rebuild = log.add(loop, { request, atMs, effort: effort?.toString() }, reported, prices)
+  const rebuild = log.add(loop, { request, atMs, effort: effort?.toString() }, moment?.missCauses, prices)
   if (rebuild) $.ui.toast(rebuildToast(rebuild), TOAST)
   if (lifetime === '1h' && log.caches.get(MAIN)?.lifetime === '5m')
     $.ui.toast('The cache now lasts 5 minutes, where it lasted an hour.', TOAST)
-  if (loop === MAIN) hasWarned = isCompacted = false
-  await showStatus($, moment)
+  if (loop === MAIN) {
+    hasWarned = isCompacted = false
+    const renewed = cache?.leftMs === undefined ? cache : { ...cache, leftMs: LIFETIME_MS[cache.lifetime] }
+    cache = moment ? cacheAt(moment) : renewed
+  }
+  showCache($)
 }
 
 async function pricesHere($: EngineInterface): Promise<Prices> {
@@ -85,14 +93,24 @@ async function pricesHere($: EngineInterface): Promise<Prices> {
   return inspection ? readPrices(inspection) : prices
 }
 
-export async function showStatus($: EngineInterface, given?: Moment): Promise<void> {
-  if (!given) isCountedElsewhere = await isContextMeterShown($)
-  const { reading, nowMs } = given ?? (await measure($))
-  const [hitRate, last] = [hitRateOf(log.tokens), log.caches.get(MAIN)]
-  if (hitRate === undefined || !last) return
+export async function showStatus($: EngineInterface): Promise<void> {
+  isCountedElsewhere = await isContextMeterShown($)
+  cache = cacheAt(await measure($))
+  showCache($)
+}
+
+/** As the host reports it, or else as the last request left it. */
+function cacheAt({ reading, nowMs }: Moment): PromptCache | undefined {
+  const last = log.caches.get(MAIN)
+  if (reading.cache || !last) return reading.cache
   const tokens = last.request.cacheRead + last.request.cacheWrite
-  const ownLeftMs = tokens === 0 ? undefined : LIFETIME_MS[last.lifetime] - Math.max(0, nowMs - last.atMs)
-  const cache: PromptCache = reading.cache ?? { lifetime: last.lifetime, leftMs: ownLeftMs, tokens }
+  const leftMs = tokens === 0 ? undefined : LIFETIME_MS[last.lifetime] - Math.max(0, nowMs - last.atMs)
+  return { lifetime: last.lifetime, leftMs, tokens }
+}
+
+function showCache($: EngineInterface): void {
+  const [hitRate, last] = [hitRateOf(log.tokens), log.caches.get(MAIN)]
+  if (hitRate === undefined || !last || !cache) return
   const leftMs = isCompacted ? undefined : cache.leftMs
   show($, cacheStatus(hitRate, isCountedElsewhere ? undefined : leftMs) + taxStatus(log.tax))
 

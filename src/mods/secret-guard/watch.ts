@@ -69,6 +69,7 @@ export async function refreshed($: EngineInterface, options: PluginOptions, ment
   if (protection.settings.mode === 'command') return keyring
   const host = modHost($)
   const disk = new Disk(host, where.platform, new Deadline(host.now, LIMIT_MS))
+  disk.expectFolder(cwd)
   const named = await filesMentioned(mention, { cwd, protection }, disk)
   const watched = [...keyring.files].flatMap(([path, { kind }]) =>
     kind === 'env' || isWithin(path, protection.project) ? path : [],
