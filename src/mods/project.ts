@@ -16,6 +16,11 @@ export function inspectAt($: EngineInterface, where: Whereabouts): Promise<Inspe
   return Inspection.open(host, where, new Deadline(host.now, LIMIT_MS))
 }
 
+export function inspectAgain($: EngineInterface, earlier: Inspection): Inspection {
+  const host = modHost($)
+  return earlier.anew(host, new Deadline(host.now, LIMIT_MS))
+}
+
 /** From the project's own folder, wherever the shell has gone. */
 export async function inspectProject($: EngineInterface): Promise<Inspection | undefined> {
   const where = await whereaboutsOf($)

@@ -1,6 +1,7 @@
 // What the mod and the hook each give the gate, and the view of the project that it works from.
 
 import type { Inspection } from '../guard/inspection.ts'
+import type { Places } from '../guard/places.ts'
 import type { Host } from '../host.ts'
 import { listOf, type SettingsOf } from '../policy/options.ts'
 import { defaultsOf, readSettings, type Values } from '../policy/settings.ts'
@@ -24,13 +25,20 @@ export interface Project {
   isWatched(relativePath: string): boolean
 }
 
+const settingsByPlaces = new WeakMap<Places, SettingsOf<'done'>>()
+
+/** The guards report a broken policy file. */
+function settingsAt(project: string, inspection: Inspection, { pluginOptions }: Gate): Promise<SettingsOf<'done'>> {
+  return readSettings('done', pluginOptions, project, inspection).catch(() => defaultsOf('done'))
+}
+
 /** `folder` picks the repository, where the working folder may have moved since a call began. */
 export async function projectOf(gate: Gate, folder?: string): Promise<Project> {
   const inspection = await gate.inspect()
   const { cwd, projects } = inspection.places
   const project = projects[0] ?? cwd
-  // The guards report a broken policy file.
-  const settings = await readSettings('done', gate.pluginOptions, project, inspection).catch(() => defaultsOf('done'))
+  const settings = settingsByPlaces.get(inspection.places) ?? (await settingsAt(project, inspection, gate))
+  settingsByPlaces.set(inspection.places, settings)
   const endings = listOf(settings.ignore)
   const isWatched = (path: string): boolean => isCode(path, endings)
   const start = folder ?? (projects.includes(cwd) ? cwd : project)

@@ -30,6 +30,11 @@ export class Inspection {
     return (await disk.stat(places.cwd))?.kind === 'folder' ? new Inspection(host, disk, places, deadline) : undefined
   }
 
+  /** Another look from the same places, which need not be found again. */
+  anew(host: Host, deadline: Deadline): Inspection {
+    return new Inspection(host, new Disk(host, this.disk.platform, deadline), this.places, deadline)
+  }
+
   /** The repository whose working tree starts at `root`, or whose `gitDir` a command names. */
   repositoryAt(root: string, gitDir?: string): Promise<Repository | undefined> {
     return remember(this.repositories, `${root}\0${gitDir ?? ''}`, () =>

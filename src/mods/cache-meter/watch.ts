@@ -10,7 +10,8 @@ import { LIFETIME_MS, SMALLEST_REBUILD } from '../../core/usage/cache.ts'
 import { readPrices } from '../../core/usage/own-prices.ts'
 import { Prices } from '../../core/usage/prices.ts'
 import { hitRateOf, promptOf, type Request, requestOf } from '../../core/usage/tokens.ts'
-import { isContextMeterShown, type Moment, measure, setAlarm } from '../meters.ts'
+import { setAlarm } from '../alarm.ts'
+import { isContextMeterShown, type Moment, measure } from '../meters.ts'
 import { inspectProject } from '../project.ts'
 
 export const CACHE_METER = {

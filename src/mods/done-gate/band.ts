@@ -6,7 +6,8 @@ import { settleBackgroundRuns } from '../../core/done/runs.ts'
 import { settleStretch } from '../../core/done/stretch.ts'
 import { bandOf, statusOf } from '../../core/done/wording.ts'
 import type { Span } from '../../core/text/line.ts'
-import { gateOf, ledgerOf } from './conversation.ts'
+import { redrawIn } from '../alarm.ts'
+import { forgetPlaces, gateOf, presentLedger } from './conversation.ts'
 
 export const DONE_GATE = {
   name: 'done-gate',
@@ -17,7 +18,6 @@ export const DONE_GATE = {
 const AGE_TICK_MS = 10_000
 
 let isShown = false
-let isTickDue = false
 
 export async function start($: EngineInterface, options: PluginOptions): Promise<void> {
   await $.command.register(DONE_GATE)
@@ -33,6 +33,7 @@ export async function runCommand($: EngineInterface, args: string, options: Plug
     return { text: `The band is ${word}.` }
   }
   if (word !== '') return { text: `jackline: usage: /${DONE_GATE.name} ${DONE_GATE.argumentHint}`, exitCode: 2 }
+  forgetPlaces()
   const gate = gateOf($, options)
   await settleStretch(gate)
   await settleBackgroundRuns(gate)
@@ -45,14 +46,8 @@ export async function keepBandCurrent($: EngineInterface, options: PluginOptions
   if (isShown) await settleStretch(gateOf($, options))
 }
 
-export async function shownBand($: EngineInterface, columns: number): Promise<Span | undefined> {
-  const band = isShown ? bandOf(await ledgerOf($), Date.now(), columns) : undefined
-  if (band && !isTickDue) {
-    isTickDue = true
-    $.clock.after(AGE_TICK_MS, () => {
-      isTickDue = false
-      $.ui.invalidate('ui.render')
-    })
-  }
+export function shownBand($: EngineInterface, columns: number): Span | undefined {
+  const band = isShown ? bandOf(presentLedger(), Date.now(), columns) : undefined
+  if (band) redrawIn($, AGE_TICK_MS)
   return band
 }

@@ -6,15 +6,24 @@ import { Ledger } from '../../core/done/ledger.ts'
 import type { Inspection } from '../../core/guard/inspection.ts'
 import { once } from '../../core/remember.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
-import { inspectAt } from '../project.ts'
+import { inspectAgain, inspectAt } from '../project.ts'
 
-let present: { readonly id: string; readonly ledger: Ledger } | undefined
+let ledger = new Ledger()
+/** Each question to the host costs a call time, so where things are is kept for a turn. */
+let earlier: Inspection | undefined
+
+export function presentLedger(): Ledger {
+  return ledger
+}
 
 /** `/clear` starts a conversation without loading the mod again. */
-export async function ledgerOf($: EngineInterface): Promise<Ledger> {
-  const id = await $.session.id()
-  if (present?.id !== id) present = { id, ledger: new Ledger() }
-  return present.ledger
+export function startOver(): void {
+  ledger = new Ledger()
+  forgetPlaces()
+}
+
+export function forgetPlaces(): void {
+  earlier = undefined
 }
 
 /** For one event, since an inspection remembers what it saw. */
@@ -23,17 +32,19 @@ export function gateOf($: EngineInterface, pluginOptions: PluginOptions): Gate {
     host: modHost($),
     pluginOptions,
     inspect: once(() => inspect($)),
-    ledger: () => ledgerOf($),
+    ledger: async () => ledger,
     async record(fact) {
-      const ledger = await ledgerOf($)
       ledger.apply(fact)
-      $.ui.invalidate('ui.render')
+      if (fact.kind !== 'wrote') $.ui.invalidate('ui.render')
     },
   }
 }
 
 async function inspect($: EngineInterface): Promise<Inspection> {
+  const known = earlier
+  if (known && known.places.whereabouts.cwd === (await $.session.cwd())) return inspectAgain($, known)
   const inspection = await inspectAt($, await whereaboutsOf($))
   if (!inspection) throw new Error('the working folder is not there')
+  earlier = inspection
   return inspection
 }

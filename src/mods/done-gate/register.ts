@@ -5,7 +5,7 @@ import { ignore } from '../../core/errors.ts'
 import { type Fields, fieldsOf, TASK_TOOL } from '../../core/tools.ts'
 import { drawn } from '../drawing.ts'
 import { keepBandCurrent, runCommand, shownBand, start } from './band.ts'
-import { gateOf } from './conversation.ts'
+import { forgetPlaces, gateOf, startOver } from './conversation.ts'
 
 const LONGEST_TOAST = 160
 
@@ -15,9 +15,15 @@ export function register(on: On, options: PluginOptions): void {
     await start($, options).catch(ignore)
     return next(event)
   })
+  on('session.end', ($, event, next) => {
+    startOver()
+    $.ui.invalidate('ui.render')
+    return next(event)
+  })
   on('command.run', { command: 'done-gate' }, ($, event) => runCommand($, event.args, options))
 
   on('prompt.submit', async ($, event, next) => {
+    forgetPlaces()
     if (!event.command) await atPrompt(gateOf($, options), event.text).catch(ignore)
     return next(event)
   })
@@ -53,8 +59,8 @@ export function register(on: On, options: PluginOptions): void {
     return answer
   })
 
-  on('ui.render', { component: 'AbovePrompt' }, async ($, event, next) => {
-    const band = event.props.hasSurvey ? undefined : await shownBand($, event.props.bodyColumns)
+  on('ui.render', { component: 'AbovePrompt' }, ($, event, next) => {
+    const band = event.props.hasSurvey ? undefined : shownBand($, event.props.bodyColumns)
     return band ? drawn([[band]], $.ui.resolve(event)) : next(event)
   })
 }

@@ -21,5 +21,6 @@ export async function runCommand($: EngineInterface, args: string, options: Plug
     return { text: `The band is ${word}.${isEmpty ? ' It shows once there is a plan or a task list.' : ''}` }
   }
   if ((await $.session.surfaces()).length > 0) await $.ui.open({ id: 'plan-meter', title: 'Plan', closeOnEscape: true })
+  meter.mayHavePane = true
   return { text: textOf(bandOf(meter.progress, meter.tasks)) }
 }

@@ -16,6 +16,7 @@ interface Meter {
   tasks: readonly Task[]
   /** What `/plan-meter on` or `off` chose. */
   band: 'on' | 'off' | undefined
+  mayHavePane?: boolean
 }
 
 export const meter: Meter = { progress: NO_PLAN, settings: defaultsOf('plan'), tasks: [], band: undefined }
@@ -40,7 +41,8 @@ export function refresh($: EngineInterface, options: PluginOptions): Promise<voi
 
 /** Never rejects. Hidden, the meter reads nothing: the command that shows it reads first. */
 export async function refreshIfShown($: EngineInterface, options: PluginOptions): Promise<void> {
-  if (isBandOn() || (await $.ui.panes().catch(() => [])).length > 0) await refresh($, options)
+  meter.mayHavePane &&= (await $.ui.panes().catch(() => [])).length > 0
+  if (isBandOn() || meter.mayHavePane) await refresh($, options)
 }
 
 export function keepRefreshing($: EngineInterface, options: PluginOptions): void {
