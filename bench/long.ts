@@ -3,7 +3,7 @@
 
 import fs from 'node:fs'
 import { runHeadless } from '../harness/headless.ts'
-import { bash, type ToolUse } from '../harness/model.ts'
+import { bash, type Reply, type ToolUse } from '../harness/model.ts'
 import { makeProject } from '../harness/project.ts'
 import { ALL_MODS } from '../harness/scratch.ts'
 import { respondTo } from '../src/hook/main.ts'
@@ -49,10 +49,12 @@ async function inHost(name: string, plugins: readonly string[]): Promise<Row[]> 
     megabytes.push(Number(/VmRSS:\s+(\d+)/.exec(status)?.[1]) / 1_024)
     return bash(COMMANDS[moments.push(performance.now()) % 3] ?? '')
   }
-  const usages = Array.from({ length: CALLS }, (_, at) => ({
-    cache_read_input_tokens: at % CALLS_PER_COMPACTION === CALLS_PER_COMPACTION - 1 ? 390_000 : 20_000,
-  }))
-  const replies = [bash('echo $PPID > ../pid'), ...Array(CALLS).fill(call)]
+  const [small, full] = [20_000, 390_000].map((tokens) => ({ cache_read_input_tokens: tokens })) as [object, object]
+  const [replies, usages]: [Reply[], object[]] = [[bash('echo $PPID > ../pid')], [small]]
+  for (let made = 0; made < CALLS; made += CALLS_PER_COMPACTION) {
+    replies.push(...Array(CALLS_PER_COMPACTION).fill(call), '<summary>Calls were made.</summary>')
+    usages.push(...Array(CALLS_PER_COMPACTION - 1).fill(small), full, small)
+  }
   await runHeadless({ scratch, plugins, replies, usages, timeoutMs: 3_600_000 })
   scratch.remove()
   if (moments.length < CALLS) throw new Error(`The conversation ended after ${moments.length} calls.`)
