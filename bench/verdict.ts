@@ -21,7 +21,11 @@ export function readCases(file: string): Case[] {
 
 /** `corpus` is a file of `{command}` lines. */
 export async function verdictTimes(corpus: string | undefined): Promise<Row[]> {
-  if (corpus === undefined) return []
+  // In turns of one, each tool starts with the processor's caches filled by the other.
+  return corpus === undefined ? [] : [await inTurnsOf(1, corpus), await inTurnsOf(100, corpus)]
+}
+
+async function inTurnsOf(turn: number, corpus: string): Promise<Row> {
   const { root, project, home, env, remove } = makeProject({ isClean: true })
   // Bundled as in a mod: this script's own loader is slow to import a rule.
   const outfile = path.join(root, 'judge.mjs')
@@ -38,22 +42,21 @@ export async function verdictTimes(corpus: string | undefined): Promise<Row[]> {
   process.env.HOME = home
   const [ours, theirs]: [number[], number[]] = [[], []]
   let held = 0
-  for (const { command } of readCases(corpus)) {
-    const start = performance.now()
-    if ((await judge(command)).verdict === 'hold') held++
-    const between = performance.now()
-    checkCommand({ command, cwd: project })
-    ours.push(between - start)
-    theirs.push(performance.now() - between)
+  const commands = readCases(corpus).map(({ command }) => command)
+  for (let at = 0; at < commands.length; at += turn) {
+    for (const command of commands.slice(at, at + turn)) {
+      const start = performance.now()
+      if ((await judge(command)).verdict === 'hold') held++
+      ours.push(performance.now() - start)
+    }
+    for (const command of commands.slice(at, at + turn)) {
+      const start = performance.now()
+      checkCommand({ command, cwd: project })
+      theirs.push(performance.now() - start)
+    }
   }
   process.env.HOME = HOME
   remove()
-  return [
-    {
-      name: `median of ${ours.length}, of which ${held} are held`,
-      ours: median(ours),
-      theirs: median(theirs),
-      target: 0.1,
-    },
-  ]
+  const name = `in turns of ${turn}: ${held} of ${ours.length} held`
+  return { name, ours: median(ours), theirs: median(theirs), target: 0.1 }
 }

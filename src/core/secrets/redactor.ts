@@ -6,15 +6,15 @@ import { dumps } from './find/dumps.ts'
 import { kubernetesData } from './find/kubernetes.ts'
 import { type KeyNames, namedValues } from './find/named-values.ts'
 import { PRIVATE_KEY, privateKeys } from './find/private-keys.ts'
-import { Sieve } from './find/sieve.ts'
+import { type Finder, Sieve } from './find/sieve.ts'
 import { merged, type Span } from './find/span.ts'
 import { markedTokens, tokens } from './find/tokens.ts'
 import { looksRandom } from './find/values.ts'
-import { type Origin, Vault } from './find/vault.ts'
+import { type Origin, SHORTEST_SECRET, Vault } from './find/vault.ts'
 
+const DECODERS = [dumps, colours]
 const sieve = once(
-  () =>
-    new Sieve([namedValues, tokens(), markedTokens, privateKeys, placedCredentials, kubernetesData, dumps, colours]),
+  () => new Sieve([namedValues, tokens(), markedTokens, privateKeys, placedCredentials, kubernetesData, ...DECODERS]),
 )
 /** A dump may be coloured, but what it spells is not decoded again. */
 const MOST_DECODINGS = 2
@@ -37,13 +37,13 @@ export class Redactor {
 
   /** In order, and never overlapping. */
   find(text: string): Span[] {
-    return merged(this.search(text, 0).filter((span) => !isMisread(span, text)))
+    return tidied(this.search(text, 0), text)
   }
 
   /** Each different secret of a text gets a marker of its own, so that an edit can put the right one back. */
-  private mark(text: string): Hidden[] {
+  private mark(text: string, spans: readonly Span[]): Hidden[] {
     const byLabel = new Map<string, Map<string, string>>()
-    return this.find(text).map((span) => {
+    return tidied(spans, text).map((span) => {
       const label = labelOf(span)
       const markers = remember(byLabel, label, () => new Map<string, string>())
       const number = markers.size === 0 ? '' : ` #${markers.size + 1}`
@@ -55,9 +55,12 @@ export class Redactor {
   }
 
   hide(text: string): Hidden[] {
-    let hidden = this.mark(text)
-    // What a name gave away in one place may stand bare in another.
-    if (this.learn(text, hidden)) hidden = this.mark(text)
+    if (text.length < SHORTEST_SECRET) return []
+    const search = this.searchIn(text, 0)
+    const spans = search()
+    let hidden = this.mark(text, spans)
+    // What a name gave away in one place may stand bare in another. Only the vault and the decoders know more now.
+    if (this.learn(text, hidden)) hidden = this.mark(text, [...search(DECODERS), ...spans])
     this.hiddenCount += hidden.length
     return hidden
   }
@@ -100,13 +103,25 @@ export class Redactor {
   }
 
   private search(text: string, decodings: number): Span[] {
-    const spans: Span[] = []
-    if (text.length < 8 || decodings > MOST_DECODINGS) return spans
-    const bytes = narrowed(text)
-    this.vault.find(text, spans, bytes)
-    sieve().run({ text, bytes, keys: this.keys, spans, findIn: (decoded) => this.search(decoded, decodings + 1) })
-    return spans
+    return text.length < SHORTEST_SECRET || decodings > MOST_DECODINGS ? [] : this.searchIn(text, decodings)()
   }
+
+  /** Sifts the text once, however often it is then searched. */
+  private searchIn(text: string, decodings: number): (only?: readonly Finder[]) => Span[] {
+    const bytes = narrowed(text)
+    const places = sieve().placesIn(bytes, text.length)
+    const findIn = (decoded: string): Span[] => this.search(decoded, decodings + 1)
+    return (only) => {
+      const spans: Span[] = []
+      this.vault.find(text, spans, bytes)
+      sieve().run({ text, bytes, keys: this.keys, spans, findIn }, places, only)
+      return spans
+    }
+  }
+}
+
+function tidied(spans: readonly Span[], text: string): Span[] {
+  return merged(spans.filter((span) => !isMisread(span, text)))
 }
 
 function labelOf({ name, spelling }: Span): string {
@@ -114,13 +129,13 @@ function labelOf({ name, spelling }: Span): string {
 }
 
 export function replaced(text: string, hidden: readonly Hidden[]): string {
-  const pieces: string[] = []
+  let shown = ''
   let reached = 0
   for (const { start, end, marker } of hidden) {
-    pieces.push(text.slice(reached, start), marker)
+    shown += text.slice(reached, start) + marker
     reached = end
   }
-  return pieces.join('') + text.slice(reached)
+  return shown + text.slice(reached)
 }
 
 /** A marker's number depends on how much of a text was looked at. */

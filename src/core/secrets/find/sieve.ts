@@ -52,13 +52,14 @@ export class Sieve {
     }
   }
 
-  run(scan: Scan): void {
+  /** With `only`, the other finders stay out. */
+  run(scan: Scan, places: readonly number[], only = this.finders): void {
     const { finders } = this
     const reached = finders.map(() => 0)
-    const places = this.placesIn(scan.bytes, scan.text.length)
+    const allowed = only.reduce((bits, finder) => bits | (1 << finders.indexOf(finder)), 0)
     for (let next = 0; next < places.length; next += 2) {
       const at = places[next] as number
-      for (let bits = places[next + 1] as number; bits !== 0; bits &= bits - 1) {
+      for (let bits = (places[next + 1] as number) & allowed; bits !== 0; bits &= bits - 1) {
         const bit = 31 - Math.clz32(bits & -bits)
         const from = reached[bit] as number
         if (at >= from) reached[bit] = (finders[bit] as Finder).lookAt(at, scan, from)
@@ -67,7 +68,7 @@ export class Sieve {
   }
 
   /** Each place, followed by the bits of those who want it. */
-  private placesIn(bytes: Uint8Array, length: number): number[] {
+  placesIn(bytes: Uint8Array, length: number): number[] {
     const { pairs, wanted, mayBeWanted } = this
     const letters = new Uint16Array(bytes.buffer)
     const places: number[] = []
