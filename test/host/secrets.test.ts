@@ -284,6 +284,17 @@ describe('only through the mod', () => {
     expectHidden(scratch, run, [deep, beside, made])
   })
 
+  test('an env file that a program makes in a folder that had long been still is known at once', async () => {
+    const scratch = withSecrets()
+    const late = drawn('late')
+    const maker = `const value = [...'${[...late].reverse().join('')}'].reverse().join('')
+      require('fs').writeFileSync('.env.late', 'LATE_TOKEN=' + value); console.log('made', value)`
+    scratch.write({ 'make.js': maker })
+    fs.utimesSync(scratch.project, 1_000, 1_000)
+    const { results } = await runHeadless({ ...MOD, scratch, replies: [bash('echo one'), bash('node make.js')] })
+    expect(results[1].text).toBe('made ‹hidden: LATE_TOKEN›')
+  })
+
   test('its options apply', async () => {
     const scratch = withSecrets()
     scratch.write({ '../vault/a/b/shop.conf': 'LICENCE=blue-horse-battery\nKMS_KEY_ID=k7Rq2xVb9mZt4wLp\n' })

@@ -31,11 +31,6 @@ export class Disk {
     })
   }
 
-  /** Saves the question before a listing, for a caller that has just seen the folder. */
-  expectFolder(path: string): void {
-    this.stats.set(path, Promise.resolve({ kind: 'folder', size: 0, modifiedMs: 0 }))
-  }
-
   /** The file or link that stands where a folder above the path should be. */
   async obstacleAbove(path: string): Promise<string | undefined> {
     for (const folder of ancestorsOf(parentOf(path)).reverse()) {

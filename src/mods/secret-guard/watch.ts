@@ -1,6 +1,8 @@
 // Keeps the keyring up to date. Every question to the host costs a tool call time, so the search for files is made
 // once a turn, and in between only the known ones and the working folder are looked at.
 
+import { ignore } from '../../core/errors.ts'
+import type { Protection } from '../../core/secrets/sources/protection.ts'
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import { Disk } from '../../core/guard/disk.ts'
 import type { Inspection } from '../../core/guard/inspection.ts'
@@ -28,9 +30,11 @@ const LIMIT_MS = 20_000
 /** Rows that come this soon after a look, such as a call's own result, need no other. */
 const FRESH_MS = 200
 const SEARCH_EVERY_MS = 1_000
+const COARSEST_TICK_MS = 2_000
 
 let watch: Promise<Watch> | undefined
 let latest: Watch | undefined
+let listed: { folder: string; protection: Protection; modifiedMs: number; paths: string[] } | undefined
 let lookedAtMs = 0
 let searchedAtMs = 0
 let isSearchingDeep = false
@@ -69,18 +73,29 @@ export async function refreshed($: EngineInterface, options: PluginOptions, ment
   if (protection.settings.mode === 'command') return keyring
   const host = modHost($)
   const disk = new Disk(host, where.platform, new Deadline(host.now, LIMIT_MS))
-  disk.expectFolder(cwd)
   const named = await filesMentioned(mention, { cwd, protection }, disk)
   const watched = [...keyring.files].flatMap(([path, { kind }]) =>
     kind === 'env' || isWithin(path, protection.project) ? path : [],
   )
-  await keyring.read([...(await protectedIn(cwd, protection, disk)), ...watched, ...named, ...foundLate.splice(0)], {
+  // Asked beside the folder, so that the call waits for the host once.
+  for (const path of watched) disk.stat(path).catch(ignore)
+  await keyring.read([...(await newIn(cwd, protection, disk)), ...watched, ...named, ...foundLate.splice(0)], {
     disk,
     host,
   })
   lookedAtMs = host.now()
   tell($, problemsOf(keyring))
   return keyring
+}
+
+/** A folder's time changes with its names. One that changed just before it was listed may have done so again unseen. */
+async function newIn(folder: string, protection: Protection, disk: Disk): Promise<string[]> {
+  const modifiedMs = (await disk.stat(folder).catch(ignore))?.modifiedMs
+  if (listed?.folder === folder && listed.protection === protection && listed.modifiedMs === modifiedMs) return listed.paths
+  const isSettled = modifiedMs !== undefined && Date.now() - modifiedMs > COARSEST_TICK_MS
+  const paths = await protectedIn(folder, protection, disk)
+  listed = isSettled ? { folder, protection, modifiedMs, paths } : undefined
+  return paths
 }
 
 /** A command may have made an env file anywhere. The search runs while the model thinks, and no call waits for it. */

@@ -4,7 +4,7 @@ import { ignore } from '../../core/errors.ts'
 import { drawBand, drawPane } from './band.ts'
 import { readBudgets, refusalOfSpawn, refusalOfWork, startOver, unspawn } from './budget.ts'
 import { loadChoice, runCommand, USAGE_BAR } from './command.ts'
-import { noteAgents, notePrompt, noteRequest } from './watch.ts'
+import { noteAgents, noteMeasure, notePrompt, noteRequest } from './watch.ts'
 
 // A failure of the meter lets everything through.
 export function register(on: On, options: PluginOptions): void {
@@ -32,12 +32,17 @@ export function register(on: On, options: PluginOptions): void {
     return next(event)
   })
 
+  on('session.measure', ($, event, next) => {
+    noteMeasure($)
+    return next(event)
+  })
+
   // Answering in the model's place ends a subagent's turn as well as the main one, and leaves the reason as its result.
   on('turn.step', async function* ($, event, next) {
     const text = await refusalOfWork($).catch(ignore)
     if (text === undefined) {
       const result = yield* next(event)
-      noteRequest($)
+      noteRequest($, event.index === 0)
       return result
     }
     yield { kind: 'text', index: 0, text }

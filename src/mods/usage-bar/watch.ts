@@ -8,16 +8,19 @@ import { printable } from '../../core/text/printable.ts'
 import { type Moment, measure } from '../meters.ts'
 
 export const TOAST = { timeoutMs: 10_000 }
+const NEAR_PERCENT = 80
 
 export const limits = new LimitWatch()
 
 let agents: readonly Agent[] = []
 let promptMs = 0
 let isDrawn = false
+let isNearWarning = false
 
 export async function measureLimits($: EngineInterface): Promise<Moment> {
   const moment = await measure($, Date.now())
   for (const warning of limits.see(moment.reading.limits, moment.nowMs)) $.ui.toast(printable(warning), TOAST)
+  isNearWarning = moment.reading.limits.some(({ percent }) => percent >= NEAR_PERCENT)
   return moment
 }
 
@@ -27,7 +30,13 @@ export async function listAgents($: EngineInterface): Promise<readonly Agent[]> 
   return agents
 }
 
-export function noteRequest($: EngineInterface): void {
+/** The host says when a limit moves by a point, so it is asked only once a turn, and near a warning. */
+export function noteRequest($: EngineInterface, isFirst: boolean): void {
+  if (isFirst || isNearWarning) noteMeasure($)
+  else redraw($)
+}
+
+export function noteMeasure($: EngineInterface): void {
   void measureLimits($).catch(ignore)
   redraw($)
 }
