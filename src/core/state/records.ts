@@ -22,12 +22,22 @@ export function stemOf({ name }: Entry): string {
   return name.slice(0, name.indexOf('.'))
 }
 
-/** In no particular order. A line that was cut short is passed over. */
-export async function readRecords<T>(state: State, folder: Folder, files: readonly { name: string }[]): Promise<T[]> {
+/** In no particular order, from the last `characters` of each file. A line that was cut short is passed over. */
+export async function readRecords<T>(
+  state: State,
+  folder: Folder,
+  files: readonly { name: string }[],
+  characters = Number.POSITIVE_INFINITY,
+): Promise<T[]> {
   const texts = await Promise.all(
     files.filter(({ name }) => name.endsWith('.jsonl')).map(({ name }) => state.host.read(state.path(folder, name))),
   )
-  return texts.flatMap((text) => text.split('\n').flatMap((line) => parseRecord<T>(line) ?? []))
+  return texts.flatMap((text) =>
+    text
+      .slice(-characters)
+      .split('\n')
+      .flatMap((line) => parseRecord<T>(line) ?? []),
+  )
 }
 
 /** Undefined unless the text is a whole record of this version. */

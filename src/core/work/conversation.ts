@@ -21,6 +21,8 @@ import { sightingOf } from './observe.ts'
 export const CHECKPOINT_WAIT_MS = 1_000
 const CHECKPOINT_LIMIT_MS = 2 * MINUTE_MS
 const TURN_END_LIMIT_MS = 8_000
+/** Every call asks for the present turn, and must not slow down as turns add up. */
+const LAST_TURN_CHARACTERS = 8_000
 
 interface Outcome {
   /** Whether the project's irreplaceable files were listed. If there were none, there is no name. */
@@ -68,12 +70,13 @@ export class Conversation {
   }
 
   /** Oldest first. */
-  async turns(): Promise<Turn[]> {
+  async turns(characters?: number): Promise<Turn[]> {
     const files = await this.state.list('turns', this.key)
     const records = await readRecords<Dated<TurnRecord>>(
       this.state,
       'turns',
       files.map(({ name }) => ({ name: child(this.key, name) })),
+      characters,
     )
     const turns: Turn[] = []
     for (const record of records.sort((a, b) => a.atMs - b.atMs)) {
@@ -94,7 +97,7 @@ export class Conversation {
 
   /** The open turn, unless it answers another prompt than this. */
   async presentTurn(prompt?: string): Promise<Turn | undefined> {
-    const turn = (await this.turns()).at(-1)
+    const turn = (await this.turns(LAST_TURN_CHARACTERS)).at(-1) ?? (await this.turns()).at(-1)
     return turn?.isOpen && turn.prompt === (prompt ?? turn.prompt) ? turn : undefined
   }
 

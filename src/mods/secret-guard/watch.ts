@@ -1,9 +1,8 @@
 // Keeps the keyring up to date. Every question to the host costs a tool call time, so the search for files is made
 // once a turn, and in between only the known ones and the working folder are looked at.
 
-import { ignore } from '../../core/errors.ts'
-import type { Protection } from '../../core/secrets/sources/protection.ts'
 import type { EngineInterface, PluginOptions } from 'claude-code'
+import { ignore } from '../../core/errors.ts'
 import { Disk } from '../../core/guard/disk.ts'
 import type { Inspection } from '../../core/guard/inspection.ts'
 import type { Whereabouts } from '../../core/host.ts'
@@ -15,6 +14,7 @@ import { protectionAt, type Secrets } from '../../core/secrets/secrets.ts'
 import { discover, discoverDeep, protectedIn } from '../../core/secrets/sources/discovery.ts'
 import { Keyring } from '../../core/secrets/sources/keyring.ts'
 import { filesMentioned } from '../../core/secrets/sources/mentions.ts'
+import type { Protection } from '../../core/secrets/sources/protection.ts'
 import { printable } from '../../core/text/printable.ts'
 import { modHost, whereaboutsOf } from '../mod-host.ts'
 import { inspectAt } from '../project.ts'
@@ -91,7 +91,8 @@ export async function refreshed($: EngineInterface, options: PluginOptions, ment
 /** A folder's time changes with its names. One that changed just before it was listed may have done so again unseen. */
 async function newIn(folder: string, protection: Protection, disk: Disk): Promise<string[]> {
   const modifiedMs = (await disk.stat(folder).catch(ignore))?.modifiedMs
-  if (listed?.folder === folder && listed.protection === protection && listed.modifiedMs === modifiedMs) return listed.paths
+  if (listed?.folder === folder && listed.protection === protection && listed.modifiedMs === modifiedMs)
+    return listed.paths
   const isSettled = modifiedMs !== undefined && Date.now() - modifiedMs > COARSEST_TICK_MS
   const paths = await protectedIn(folder, protection, disk)
   listed = isSettled ? { folder, protection, modifiedMs, paths } : undefined
