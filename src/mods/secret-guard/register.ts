@@ -83,6 +83,8 @@ export function register(on: On, options: PluginOptions): void {
   // Whatever has come by any other way passes here before it is stored or sent.
   on('session.append', async ($, event, next) => {
     const { message } = event
+    // The model's own words tell it nothing new, and its tool call waits behind them.
+    if (message.type === 'assistant') return next(event)
     // What the user runs with `!` is no tool call.
     const typed = message.content
       .map((block) => (block.type === 'text' && /^<bash-/.test(String(block.text)) ? block.text : ''))
