@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto'
 
-export const ALPHANUMERIC = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
+const ALPHANUMERIC = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
 
 /** The same seed gives the same letters. */
 export function drawn(seed: string, length = 28, letters = ALPHANUMERIC): string {

@@ -32,7 +32,7 @@ export const VERSIONED: readonly Agent[] = ['cursor', 'copilot']
 export const READS_COMMENTS: readonly Agent[] = ['gemini', 'cursor']
 
 /** Homebrew removes a version's own folder at each upgrade, and keeps a link that follows. */
-export function nodePath(): string {
+function nodePath(): string {
   const followed = process.execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
   return fromNative(fs.existsSync(followed) ? followed : process.execPath, PLATFORM)
 }

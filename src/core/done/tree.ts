@@ -25,7 +25,7 @@ export interface Change {
   readonly to: string
 }
 
-export const ABSENT = ''
+const ABSENT = ''
 const LIMIT_MS = 5_000
 const MOST_FILES = 5_000
 const LARGEST_HASHED_BYTES = 2_000_000

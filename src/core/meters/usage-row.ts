@@ -13,7 +13,7 @@ export interface Form {
   readonly detail: number
 }
 
-export const FULL = 3
+const FULL = 3
 
 /** A further one shows only near its end. */
 const LIMITS_SHOWN = 2

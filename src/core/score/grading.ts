@@ -7,7 +7,7 @@ import { crossRepoAwareness, metaCommands, workspaceDiscovery } from './meta.ts'
 import { type Evidence, type Grade, gradeOf, type Metric } from './metric.ts'
 import { guardEffectiveness, refusalsRespected, secretsKept, testedChanges } from './safety.ts'
 
-export const METRICS: readonly Metric[] = [
+const METRICS: readonly Metric[] = [
   metaCommands,
   workspaceDiscovery,
   crossRepoAwareness,

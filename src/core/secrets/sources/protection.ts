@@ -12,7 +12,7 @@ export interface PathLists {
   readonly allowed: readonly RegExp[]
 }
 
-export const NO_LISTS: PathLists = { patterns: [], replacesBuiltIn: false, allowed: [] }
+const NO_LISTS: PathLists = { patterns: [], replacesBuiltIn: false, allowed: [] }
 
 /** The built-in names already cover these, and know a template or a script from an env file. */
 const BUILT_IN = ['.env', '.env.*', '!*.example']

@@ -4,7 +4,7 @@ import { ANY } from '../../../shell/unknown.ts'
 import type { Call, Origin } from '../../../shell/world.ts'
 import { NOTHING, type Reading, type Surroundings } from '../rule.ts'
 
-export const MOST_SCRIPT_DEPTH = 5
+const MOST_SCRIPT_DEPTH = 5
 const LONGEST_SCRIPT = 100_000
 
 /** Text with none of these can lose nothing, and is not worth running in thought. */

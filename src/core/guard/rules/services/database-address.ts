@@ -9,7 +9,7 @@ export interface Address {
 }
 
 /** From a URL, a `host=… dbname=…` string, `host/name`, or a bare name. */
-export function parseAddress(connection: string): Address {
+function parseAddress(connection: string): Address {
   const text = connection.slice(0, 2_000)
   const scheme = text.indexOf('://')
   if (scheme < 0 && text.includes('=')) {
